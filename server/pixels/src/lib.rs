@@ -1,0 +1,8 @@
+//! Everything that touches pixels. A crate of its own, so that tests run it optimised.
+
+mod codec;
+pub mod decode;
+mod raster;
+
+pub use codec::Damaged;
+pub use raster::Raster;

@@ -1,0 +1,19 @@
+//! The bodies of the HTTP API's requests and replies. Times are Unix seconds.
+
+pub mod moderation;
+mod picture;
+mod wall;
+
+pub use picture::*;
+use serde::{Deserialize, Serialize};
+pub use wall::*;
+
+/// The body of every reply whose status is an error.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct ErrorBody {
+    /// For programs.
+    pub code: String,
+    /// For people. It names the cause.
+    pub message: String,
+}

@@ -1,0 +1,63 @@
+use serde::{Deserialize, Serialize};
+
+use super::PictureId;
+use crate::{
+    grid::{Rect, Size},
+    limits::Limits,
+};
+
+/// The extent and totals of what is placed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Wall {
+    pub width: u32,
+    pub height: u32,
+    pub tiles: u64,
+    pub pictures: u64,
+    pub levels: u8,
+    /// The number of the latest change.
+    pub version: u64,
+}
+
+impl Wall {
+    pub fn extent(&self) -> Size {
+        Size::new(self.width, self.height)
+    }
+}
+
+/// What the operator has set.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Site {
+    pub title: String,
+    pub description: Option<String>,
+    pub rules: Option<String>,
+    /// What contributors grant.
+    pub licence: String,
+    pub contact: Option<String>,
+    /// The wall's background, as `#rrggbb`.
+    pub background: String,
+    /// The most tiles that the wall takes.
+    pub capacity: u64,
+    pub limits: Limits,
+    /// While uploads are paused, the message that says why.
+    pub paused: Option<String>,
+}
+
+/// Tiles that look different from `version` on. Their chunks are refetched with `?v=version`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Change {
+    pub version: u64,
+    pub area: Rect,
+    /// The picture that has appeared there, unless this is a takedown or a summary of many changes.
+    pub picture: Option<PictureId>,
+}
+
+/// The wall now, and what has changed since the version that the listener had.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Update {
+    pub wall: Wall,
+    pub changes: Vec<Change>,
+}

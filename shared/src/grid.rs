@@ -1,0 +1,222 @@
+//! The wall's geometry: tiles, rectangles of tiles, and the chunks that show them.
+
+use std::{fmt, ops::Range, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+
+/// A tile's side in pixels.
+pub const TILE_PX: u32 = 64;
+/// A chunk's side in pixels, at every level.
+pub const CHUNK_PX: u32 = 512;
+/// A level-0 chunk's side in tiles.
+pub const CHUNK_TILES: u32 = CHUNK_PX / TILE_PX;
+/// A block's side in tiles, and so the longest side of a picture.
+pub const BLOCK_TILES: u32 = 100;
+/// No wall has a chunk above this level. It bounds the arithmetic, at 2^23 tiles a side.
+pub const MAX_LEVEL: u8 = 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct TilePos {
+    pub x: u32,
+    pub y: u32,
+}
+
+impl TilePos {
+    /// The tile's rank in Z-order, in which the tiles of any chunk are consecutive.
+    pub fn z(self) -> u64 {
+        spread(self.x) | spread(self.y) << 1
+    }
+
+    pub fn from_z(z: u64) -> Self {
+        Self { x: gather(z), y: gather(z >> 1) }
+    }
+
+    pub fn chunk(self, level: u8) -> ChunkId {
+        let side = CHUNK_TILES << level;
+        ChunkId { level, col: self.x / side, row: self.y / side }
+    }
+}
+
+/// Each step moves half of every run of bits to the left, and masks what it left behind.
+const INTERLEAVE: [(u32, u64); 5] = [
+    (16, 0x0000_ffff_0000_ffff),
+    (8, 0x00ff_00ff_00ff_00ff),
+    (4, 0x0f0f_0f0f_0f0f_0f0f),
+    (2, 0x3333_3333_3333_3333),
+    (1, 0x5555_5555_5555_5555),
+];
+
+fn spread(value: u32) -> u64 {
+    INTERLEAVE.iter().fold(value.into(), |bits: u64, (by, mask)| (bits | bits << by) & mask)
+}
+
+fn gather(bits: u64) -> u32 {
+    let undo = |bits: u64, (by, mask): &(u32, u64)| bits & mask | (bits & mask) >> by;
+    INTERLEAVE.iter().rev().fold(bits, undo) as u32
+}
+
+/// A width and a height in tiles.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Size {
+    pub width: u32,
+    pub height: u32,
+}
+
+impl Size {
+    pub const ONE: Self = Self::new(1, 1);
+
+    pub const fn new(width: u32, height: u32) -> Self {
+        Self { width, height }
+    }
+
+    pub fn tiles(self) -> u64 {
+        u64::from(self.width) * u64::from(self.height)
+    }
+
+    pub fn at(self, TilePos { x, y }: TilePos) -> Rect {
+        Rect { x, y, width: self.width, height: self.height }
+    }
+
+    /// How many levels a wall of this extent has. The last of them is one chunk.
+    pub fn levels(self) -> u8 {
+        let chunks = self.width.max(self.height).div_ceil(CHUNK_TILES);
+        chunks.next_power_of_two().ilog2() as u8 + 1
+    }
+
+    /// Whether a wall of this extent has that chunk.
+    pub fn has(self, chunk: ChunkId) -> bool {
+        chunk.level < self.levels()
+            && chunk.col < self.width.div_ceil(chunk.side())
+            && chunk.row < self.height.div_ceil(chunk.side())
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}×{}", self.width, self.height)
+    }
+}
+
+/// The text was not the size of a picture.
+#[derive(Debug, PartialEq, Eq)]
+pub struct BadSize;
+
+impl fmt::Display for BadSize {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "a size is two numbers of tiles from 1 to {BLOCK_TILES}, such as 3x2")
+    }
+}
+
+impl std::error::Error for BadSize {}
+
+impl FromStr for Size {
+    type Err = BadSize;
+
+    fn from_str(text: &str) -> Result<Self, BadSize> {
+        let side = |text: &str| {
+            text.trim().parse().ok().filter(|side| (1..=BLOCK_TILES).contains(side)).ok_or(BadSize)
+        };
+        let (width, height) = text.split_once(['x', 'X', '×']).ok_or(BadSize)?;
+        Ok(Self::new(side(width)?, side(height)?))
+    }
+}
+
+/// A rectangle of tiles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Rect {
+    pub x: u32,
+    pub y: u32,
+    pub width: u32,
+    pub height: u32,
+}
+
+impl Rect {
+    pub fn origin(self) -> TilePos {
+        TilePos { x: self.x, y: self.y }
+    }
+
+    pub fn size(self) -> Size {
+        Size::new(self.width, self.height)
+    }
+
+    pub fn right(self) -> u32 {
+        self.x.saturating_add(self.width)
+    }
+
+    pub fn bottom(self) -> u32 {
+        self.y.saturating_add(self.height)
+    }
+
+    pub fn contains(self, tile: TilePos) -> bool {
+        (self.x..self.right()).contains(&tile.x) && (self.y..self.bottom()).contains(&tile.y)
+    }
+
+    /// The tiles that both cover, if any.
+    pub fn intersection(self, other: Self) -> Option<Self> {
+        let (x, y) = (self.x.max(other.x), self.y.max(other.y));
+        let (right, bottom) = (self.right().min(other.right()), self.bottom().min(other.bottom()));
+        (x < right && y < bottom).then(|| Self { x, y, width: right - x, height: bottom - y })
+    }
+
+    /// The smallest rectangle around both.
+    pub fn union(self, other: Self) -> Self {
+        let (x, y) = (self.x.min(other.x), self.y.min(other.y));
+        let (right, bottom) = (self.right().max(other.right()), self.bottom().max(other.bottom()));
+        Self { x, y, width: right - x, height: bottom - y }
+    }
+
+    /// Its tiles row by row, which is the order of a picture's parts.
+    pub fn tiles(self) -> impl Iterator<Item = TilePos> {
+        (self.y..self.bottom())
+            .flat_map(move |y| (self.x..self.right()).map(move |x| TilePos { x, y }))
+    }
+
+    /// The chunks of one level that show any of it.
+    pub fn chunks(self, level: u8) -> impl Iterator<Item = ChunkId> {
+        let side = CHUNK_TILES << level;
+        let cols = self.x / side..self.right().div_ceil(side);
+        (self.y / side..self.bottom().div_ceil(side))
+            .flat_map(move |row| cols.clone().map(move |col| ChunkId { level, col, row }))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ChunkId {
+    pub level: u8,
+    pub col: u32,
+    pub row: u32,
+}
+
+impl ChunkId {
+    /// Its side in tiles.
+    pub fn side(self) -> u32 {
+        CHUNK_TILES << self.level
+    }
+
+    pub fn rect(self) -> Rect {
+        let side = self.side();
+        Rect { x: self.col * side, y: self.row * side, width: side, height: side }
+    }
+
+    /// The Z-order ranks of its tiles.
+    pub fn z_range(self) -> Range<u64> {
+        let first = self.rect().origin().z();
+        first..first + self.rect().size().tiles()
+    }
+
+    pub fn parent(self) -> Self {
+        Self { level: self.level + 1, col: self.col / 2, row: self.row / 2 }
+    }
+
+    /// Its four quadrants, one level down. Level 0 has none.
+    pub fn children(self) -> impl Iterator<Item = Self> {
+        self.level.checked_sub(1).into_iter().flat_map(move |level| self.rect().chunks(level))
+    }
+}
+
+impl fmt::Display for ChunkId {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}/{}/{}", self.level, self.col, self.row)
+    }
+}

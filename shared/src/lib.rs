@@ -1,0 +1,6 @@
+//! What the server and the app agree on. Nothing here does I/O.
+
+pub mod api;
+pub mod grid;
+pub mod limits;
+pub mod status;

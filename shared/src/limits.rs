@@ -1,0 +1,25 @@
+//! The limits on what is uploaded, which the app checks early and the server enforces.
+
+use serde::{Deserialize, Serialize};
+
+/// The most pictures that one decision may name.
+pub const DECISION_IDS: usize = 1000;
+
+/// The longest side, in tiles, of a region whose pictures are listed in one reply.
+pub const REGION_SIDE: u32 = 64;
+
+/// The longest that a browser and a shared cache together may keep anything that shows pictures.
+pub const CACHE_SECONDS: u32 = 60;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Limits {
+    /// The longest side, in tiles, of a picture sent without a token.
+    pub side: u32,
+    pub file_bytes: u64,
+    pub megapixels: u32,
+    /// In code points, like `author` and `link`.
+    pub caption: usize,
+    pub author: usize,
+    pub link: usize,
+}

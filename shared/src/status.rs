@@ -1,0 +1,103 @@
+//! A picture's states, and the decisions that lead from one to another.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Pending,
+    Approved,
+    /// The only public state.
+    Placed,
+    Rejected,
+    Removed,
+    Quarantined,
+    Erased,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum Action {
+    Approve,
+    Reject,
+    Remove,
+    Quarantine,
+    Erase,
+    Undo,
+}
+
+impl Status {
+    pub const ALL: [Self; 7] = [
+        Self::Pending,
+        Self::Approved,
+        Self::Placed,
+        Self::Rejected,
+        Self::Removed,
+        Self::Quarantined,
+        Self::Erased,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Pending => "pending",
+            Self::Approved => "approved",
+            Self::Placed => "placed",
+            Self::Rejected => "rejected",
+            Self::Removed => "removed",
+            Self::Quarantined => "quarantined",
+            Self::Erased => "erased",
+        }
+    }
+
+    /// Where the action leads from here, or `None` if it does not apply.
+    pub fn after(self, action: Action) -> Option<Self> {
+        use {Action::*, Status::*};
+        match (action, self) {
+            (_, Erased) | (Quarantine, Quarantined) => None,
+            (Approve, Pending) => Some(Approved),
+            (Reject, Pending | Approved) => Some(Rejected),
+            (Remove, Placed) => Some(Removed),
+            (Quarantine, _) => Some(Quarantined),
+            (Erase, _) => Some(Erased),
+            (Undo, Removed) => Some(Placed),
+            (Undo, Approved | Placed | Rejected | Quarantined) => Some(Pending),
+            _ => None,
+        }
+    }
+}
+
+impl Action {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Approve => "approve",
+            Self::Reject => "reject",
+            Self::Remove => "remove",
+            Self::Quarantine => "quarantine",
+            Self::Erase => "erase",
+            Self::Undo => "undo",
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Action::*, Status::*, *};
+
+    #[test]
+    fn only_undoing_a_removal_makes_a_picture_public() {
+        for from in Status::ALL {
+            for action in [Approve, Reject, Remove, Quarantine, Erase, Undo] {
+                assert_eq!(from.after(action) == Some(Placed), (from, action) == (Removed, Undo));
+            }
+        }
+    }
+
+    #[test]
+    fn erasure_is_final() {
+        for action in [Approve, Reject, Remove, Quarantine, Erase, Undo] {
+            assert_eq!(Erased.after(action), None);
+        }
+    }
+}

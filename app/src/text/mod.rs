@@ -1,0 +1,139 @@
+//! Every word of the interface, in English and Simplified Chinese, one file for each area.
+
+/// Declares texts: `NAME = "English", "中文";`. `{0}`, `{1}`… are filled by [`Text::with`].
+macro_rules! texts {
+    ($($name:ident = $english:literal, $chinese:literal;)*) => {
+        $(pub const $name: $crate::text::Text = $crate::text::Text(&[$english, $chinese]);)*
+    };
+}
+
+pub mod common;
+pub mod errors;
+pub mod format;
+pub mod moderate;
+pub mod upload;
+pub mod wall;
+
+use std::fmt::Display;
+
+use gloo::utils::{document_element, window};
+use leptos::{
+    attr::IntoAttributeValue,
+    prelude::{ArcRwSignal, GetUntracked, IntoRender, Set, Track},
+    reactive::graph::Observer,
+};
+
+use crate::browser::storage;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    English,
+    Chinese,
+}
+
+impl Language {
+    pub fn tag(self) -> &'static str {
+        match self {
+            Self::English => "en",
+            Self::Chinese => "zh-Hans",
+        }
+    }
+
+    pub fn other(self) -> Self {
+        if self == Self::English { Self::Chinese } else { Self::English }
+    }
+
+    fn of(tag: &str) -> Option<Self> {
+        match tag.split('-').next()? {
+            "en" => Some(Self::English),
+            "zh" => Some(Self::Chinese),
+            _ => None,
+        }
+    }
+}
+
+thread_local! {
+    static LANGUAGE: ArcRwSignal<Language> = ArcRwSignal::new(Language::English);
+}
+
+/// The visitor's language. A view or effect that asks is run again when it is switched.
+pub fn language() -> Language {
+    LANGUAGE.with(|language| {
+        if Observer::get().is_some() {
+            language.track();
+        }
+        language.get_untracked()
+    })
+}
+
+/// Starts in the language last chosen, or else the first of the browser's that we have.
+pub(crate) fn start() {
+    let browser = window().navigator().languages();
+    let tags = browser.iter().filter_map(|tag| tag.as_string());
+    let mut tags = storage::get("language").into_iter().chain(tags);
+    speak(tags.find_map(|tag| Language::of(&tag)).unwrap_or(Language::English));
+}
+
+pub(crate) fn choose(language: Language) {
+    storage::set("language", language.tag());
+    speak(language);
+}
+
+fn speak(language: Language) {
+    _ = document_element().set_attribute("lang", language.tag());
+    LANGUAGE.with(|current| current.set(language));
+}
+
+/// A text in both languages. As a child or an attribute in a view, it follows the switch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Text(&'static [&'static str; 2]);
+
+impl Text {
+    pub fn get(self) -> &'static str {
+        self.0[language() as usize]
+    }
+
+    /// The text with its places filled. What is filled in is never searched for places itself.
+    pub fn with(self, values: &[&dyn Display]) -> String {
+        let mut parts = self.get().split('{');
+        let mut text = parts.next().unwrap_or_default().to_owned();
+        for (place, rest) in parts.filter_map(|part| part.split_once('}')) {
+            if let Some(value) = place.parse().ok().and_then(|place: usize| values.get(place)) {
+                text += &value.to_string();
+            }
+            text += rest;
+        }
+        text
+    }
+}
+
+/// One boxed type for every text keeps the app small.
+type Live = Box<dyn Fn() -> &'static str + Send + Sync>;
+
+impl IntoRender for Text {
+    type Output = Live;
+
+    fn into_render(self) -> Live {
+        Box::new(move || self.get())
+    }
+}
+
+impl IntoAttributeValue for Text {
+    type Output = Live;
+
+    fn into_attribute_value(self) -> Live {
+        self.into_render()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    texts! {
+        BY = "{0} by {1}", "{1}的{0}";
+    }
+
+    #[test]
+    fn what_is_filled_in_stays_as_it_is() {
+        assert_eq!(BY.with(&[&"{1}", &"Ann {0}"]), "{1} by Ann {0}");
+    }
+}

@@ -1,0 +1,5 @@
+//! Words of the moderator panel.
+
+texts! {
+    TITLE = "Moderate", "审核";
+}

@@ -1,6 +1,7 @@
 //! What the server and the app agree on. Nothing here does I/O.
 
 pub mod api;
+pub mod crop;
 pub mod grid;
 pub mod limits;
 pub mod status;

@@ -1,0 +1,98 @@
+//! Scales the wanted part of a bitmap: Lanczos down, nearest neighbour up.
+//!
+//! Rows are converted and narrowed a strip at a time, so a photograph never exists twice in memory.
+
+use fast_image_resize::{
+    FilterType, MulDiv, ResizeAlg, ResizeOptions, Resizer,
+    images::{TypedImage, TypedImageRef},
+    pixels::U8x4,
+};
+use tilewall_shared::crop::{Area, Pixels};
+
+use super::bitmap::{Bitmap, Channels};
+
+/// A strip of this size stays in the processor's cache between its conversion and its scaling.
+const STRIP_BYTES: usize = 1 << 20;
+
+/// RGBA with straight alpha.
+pub fn scale(bitmap: Bitmap, from: Area, to: Pixels) -> Vec<u8> {
+    let is_rgba = bitmap.channels == Channels::Rgba && bitmap.to_srgb.is_none();
+    if is_rgba && bitmap.size == to && from == Area::all(to) {
+        return bitmap.samples;
+    }
+    let across = Span::new(from.x, from.width, bitmap.size.0);
+    let down = Span::new(from.y, from.height, bitmap.size.1);
+    let read = |rgba: &mut [u8], first_row: u32| {
+        for (y, row) in (first_row..).zip(rgba.chunks_exact_mut(across.count as usize * 4)) {
+            bitmap.read(across.first, y, row);
+        }
+    };
+    if (across.count, down.count) == to {
+        let mut rgba = vec![0; bytes(to)];
+        read(&mut rgba, down.first);
+        return rgba;
+    }
+
+    let shrinks = from.width > f64::from(to.0) || from.height > f64::from(to.1);
+    // Unless colours are weighted by alpha, those of invisible pixels bleed into the edges.
+    let weighted = shrinks && bitmap.channels.has_alpha();
+    let filter =
+        if shrinks { ResizeAlg::Convolution(FilterType::Lanczos3) } else { ResizeAlg::Nearest };
+    let options = ResizeOptions::new().resize_alg(filter).use_alpha(false);
+
+    let strip_rows = (STRIP_BYTES as u32 / 4 / across.count).clamp(1, down.count);
+    let mut strip = vec![0; bytes((across.count, strip_rows))];
+    let mut narrow = vec![0; bytes((to.0, down.count))];
+    let tops = (down.first..).step_by(strip_rows as usize);
+    for (top, narrow) in tops.zip(narrow.chunks_mut(bytes((to.0, strip_rows)))) {
+        let rows = (narrow.len() / bytes((to.0, 1))) as u32;
+        let strip = &mut strip[..bytes((across.count, rows))];
+        read(strip, top);
+        if weighted {
+            let mut strip = image(strip, across.count);
+            MulDiv::new().multiply_alpha_inplace_typed(&mut strip).expect("RGBA has alpha");
+        }
+        let options = options.crop(across.offset, 0.0, across.length, rows.into());
+        resize(strip, across.count, &mut image(narrow, to.0), &options);
+    }
+
+    let mut rgba = vec![0; bytes(to)];
+    let mut result = image(&mut rgba, to.0);
+    resize(&narrow, to.0, &mut result, &options.crop(0.0, down.offset, to.0.into(), down.length));
+    if weighted {
+        MulDiv::new().divide_alpha_inplace_typed(&mut result).expect("RGBA has alpha");
+    }
+    rgba
+}
+
+/// The whole pixels that a stretch of one axis touches, and where among them it lies.
+struct Span {
+    first: u32,
+    count: u32,
+    offset: f64,
+    length: f64,
+}
+
+impl Span {
+    fn new(start: f64, length: f64, available: u32) -> Self {
+        let first = (start as u32).min(available - 1);
+        let count = ((start + length).ceil() as u32).clamp(first + 1, available) - first;
+        let offset = (start - f64::from(first)).clamp(0.0, 0.999);
+        Self { first, count, offset, length: length.min(f64::from(count) - offset) }
+    }
+}
+
+fn bytes((width, height): Pixels) -> usize {
+    width as usize * height as usize * 4
+}
+
+fn image(rgba: &mut [u8], width: u32) -> TypedImage<'_, U8x4> {
+    let height = (rgba.len() / bytes((width, 1))) as u32;
+    TypedImage::from_buffer(width, height, rgba).expect("whole rows")
+}
+
+fn resize(rgba: &[u8], width: u32, into: &mut TypedImage<U8x4>, options: &ResizeOptions) {
+    let height = (rgba.len() / bytes((width, 1))) as u32;
+    let source = TypedImageRef::from_buffer(width, height, rgba).expect("whole rows");
+    Resizer::new().resize_typed(&source, into, options).expect("spans lie within the image");
+}

@@ -1,0 +1,39 @@
+//! SVG, drawn at the size that is wanted. Runs in the child process.
+
+use resvg::{
+    tiny_skia::{Pixmap, Transform},
+    usvg::{FontdbResolver, ImageHrefResolver, Options, Resolvers, Tree},
+};
+use tilewall_shared::crop::Turn;
+
+use super::{Error, framing::Framing};
+use crate::Raster;
+
+/// A drawing has no pixels. It is planned as if its longer side had this many, which is more than
+/// any result has and makes rounding to whole ones harmless.
+const NOMINAL_SIDE: f32 = 65536.0;
+
+pub fn decode(file: &[u8], framing: Framing) -> Result<Raster, Error> {
+    // Pictures embedded as `data:` are drawn. By default any other address is opened as a file.
+    let image_href =
+        ImageHrefResolver { resolve_string: Box::new(|_, _, _| None), ..Default::default() };
+    // Listing the machine's fonts takes longer than drawing most files.
+    let fonts = file.windows(4).any(|word| word == b"text").then(FontdbResolver::system);
+    let mut resolvers = Resolvers { image_href, ..Default::default() };
+    if let Some(fonts) = &fonts {
+        resolvers.font = fonts;
+    }
+    let tree = Tree::from_data(file, &Options::default(), &resolvers).map_err(Error::damaged)?;
+
+    let (width, height) = (tree.size().width(), tree.size().height());
+    let zoom = NOMINAL_SIDE / width.max(height);
+    let nominal = |length: f32| ((length * zoom).round() as u32).max(1);
+    let plan = framing.plan((nominal(width), nominal(height)), Turn::NONE)?;
+    let (from, (across, down)) = (plan.from, plan.scaled);
+    let transform = Transform::from_scale(zoom, zoom)
+        .post_translate(-from.x as f32, -from.y as f32)
+        .post_scale(across as f32 / from.width as f32, down as f32 / from.height as f32);
+    let mut canvas = Pixmap::new(across, down).expect("a plan is never empty");
+    resvg::render(&tree, transform, &mut canvas.as_mut());
+    Ok(plan.finish(canvas.take_demultiplied()))
+}

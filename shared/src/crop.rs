@@ -1,0 +1,180 @@
+//! Which part of a file becomes the picture. The cropper and the server both cut by these sums.
+
+use serde::{Deserialize, Serialize};
+
+/// A width and a height in pixels.
+pub type Pixels = (u32, u32);
+
+/// One of the eight ways to lay a picture down: mirrored left to right or not, then turned.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Turn {
+    mirrored: bool,
+    quarters: u8,
+}
+
+impl Turn {
+    pub const NONE: Self = Self::new(false, 0);
+    pub const CLOCKWISE: Self = Self::new(false, 1);
+    pub const ANTICLOCKWISE: Self = Self::new(false, 3);
+    pub const LEFT_TO_RIGHT: Self = Self::new(true, 0);
+    pub const TOP_TO_BOTTOM: Self = Self::new(true, 2);
+
+    pub const fn new(mirrored: bool, quarters: u8) -> Self {
+        Self { mirrored, quarters: quarters % 4 }
+    }
+
+    /// What an Exif orientation asks for. Values that Exif does not define ask for nothing.
+    pub fn from_exif(orientation: u8) -> Self {
+        let quarters = match orientation {
+            6 | 7 => 1,
+            3 | 4 => 2,
+            5 | 8 => 3,
+            _ => 0,
+        };
+        Self::new(matches!(orientation, 2 | 4 | 5 | 7), quarters)
+    }
+
+    pub fn mirrored(self) -> bool {
+        self.mirrored
+    }
+
+    /// Quarter turns clockwise, from 0 to 3.
+    pub fn quarters(self) -> u8 {
+        self.quarters
+    }
+
+    pub fn then(self, next: Self) -> Self {
+        let quarters = if next.mirrored { 4 - self.quarters } else { self.quarters };
+        Self::new(self.mirrored != next.mirrored, quarters + next.quarters)
+    }
+
+    pub fn undone(self) -> Self {
+        if self.mirrored { self } else { Self::new(false, 4 - self.quarters) }
+    }
+
+    pub fn size<T>(self, (width, height): (T, T)) -> (T, T) {
+        if self.quarters % 2 == 1 { (height, width) } else { (width, height) }
+    }
+
+    /// Where a part of a picture of that size is after the turn.
+    pub fn area(self, mut area: Area, (width, height): Pixels) -> Area {
+        let (mut width, mut height) = (f64::from(width), f64::from(height));
+        if self.mirrored {
+            area.x = width - area.x - area.width;
+        }
+        for _ in 0..self.quarters {
+            let x = height - area.y - area.height;
+            area = Area { x, y: area.x, width: area.height, height: area.width };
+            (width, height) = (height, width);
+        }
+        area
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Area {
+    pub x: f64,
+    pub y: f64,
+    pub width: f64,
+    pub height: f64,
+}
+
+impl Area {
+    pub fn all((width, height): Pixels) -> Self {
+        Self { x: 0.0, y: 0.0, width: width.into(), height: height.into() }
+    }
+
+    /// The middle of a picture, as large as it can be in that shape. It starts on a whole pixel, so
+    /// that a picture which needs no scaling gets none.
+    pub fn centred(picture: Pixels, shape: Pixels) -> Self {
+        let (all, shape) = (Self::all(picture), Self::all(shape));
+        let width = all.width.min(all.height * shape.width / shape.height);
+        let height = all.height.min(all.width * shape.height / shape.width);
+        let (x, y) = (((all.width - width) / 2.0).floor(), ((all.height - height) / 2.0).floor());
+        Self { x, y, width, height }
+    }
+
+    pub fn scaled(self, across: f64, down: f64) -> Self {
+        let Self { x, y, width, height } = self;
+        Self { x: x * across, y: y * down, width: width * across, height: height * down }
+    }
+}
+
+/// A contributor's choice, whatever the resolution at which they saw the file.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Crop {
+    pub turn: Turn,
+    /// In fractions of the turned picture's width and height. What sticks out is transparent.
+    pub window: Area,
+}
+
+impl Crop {
+    /// The window in the pixels of the turned picture, whose size that is.
+    pub fn window_in(self, (width, height): Pixels) -> Area {
+        // Fractions do not multiply back to whole pixels exactly, and a hair's offset would blur.
+        let tidy = |value: f64| (value * 4096.0).round() / 4096.0;
+        let Area { x, y, width, height } = self.window.scaled(width.into(), height.into());
+        Area { x: tidy(x), y: tidy(y), width: tidy(width), height: tidy(height) }
+    }
+}
+
+/// What a window shows of a picture, and where in the result that goes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cut {
+    /// Within the picture.
+    pub from: Area,
+    pub at: Pixels,
+    pub size: Pixels,
+}
+
+impl Cut {
+    /// `None` if the window misses the picture.
+    pub fn new(picture: Pixels, window: Area, result: Pixels) -> Option<Self> {
+        let axis = |start: f64, length: f64, picture: u32, result: u32| {
+            let (from, to) = (start.max(0.0), (start + length).min(picture.into()));
+            let place = |edge: f64| ((edge - start) / length * f64::from(result)).round() as u32;
+            let at = place(from).min(result - 1);
+            let size = place(to).min(result).saturating_sub(at).max(1);
+            (start.is_finite() && length.is_finite() && to > from).then_some((
+                from,
+                to - from,
+                at,
+                size,
+            ))
+        };
+        let (x, width, left, across) = axis(window.x, window.width, picture.0, result.0)?;
+        let (y, height, top, down) = axis(window.y, window.height, picture.1, result.1)?;
+        Some(Self { from: Area { x, y, width, height }, at: (left, top), size: (across, down) })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const PART: Area = Area { x: 1.0, y: 2.0, width: 3.0, height: 5.0 };
+
+    #[test]
+    fn turns_add_up_and_can_be_undone() {
+        let turns = || (1..=8).map(Turn::from_exif);
+        for (first, second) in turns().flat_map(|first| turns().map(move |next| (first, next))) {
+            let stepwise = second.area(first.area(PART, (20, 10)), first.size((20, 10)));
+            assert_eq!(first.then(second).area(PART, (20, 10)), stepwise);
+            assert_eq!(first.then(first.undone()), Turn::NONE);
+        }
+    }
+
+    #[test]
+    fn a_window_wider_than_the_picture_leaves_margins() {
+        let window = Area { x: 0.0, y: -50.0, width: 200.0, height: 200.0 };
+        let cut = Cut::new((200, 100), window, (64, 64)).unwrap();
+        assert_eq!(cut, Cut { from: Area::all((200, 100)), at: (0, 16), size: (64, 32) });
+    }
+
+    #[test]
+    fn a_window_that_misses_the_picture_cuts_nothing() {
+        for x in [20.0, -3.0, f64::NAN, f64::INFINITY] {
+            assert_eq!(Cut::new((20, 10), Area { x, ..PART }, (64, 64)), None);
+        }
+    }
+}

@@ -2,7 +2,9 @@
 
 mod codec;
 pub mod decode;
+mod likeness;
 mod raster;
 
 pub use codec::Damaged;
+pub use likeness::Likeness;
 pub use raster::Raster;

@@ -1,1 +1,0 @@
-//! What moderators send and receive.

@@ -1,5 +1,8 @@
 //! Which part of a file becomes the picture. The cropper and the server both cut by these sums.
 
+mod format;
+
+pub use format::Format;
 use serde::{Deserialize, Serialize};
 
 /// A width and a height in pixels.

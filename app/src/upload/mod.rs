@@ -1,10 +1,23 @@
 //! Contributing a picture, and following it with its receipt.
 
-use leptos::prelude::*;
+mod add;
+mod choose;
+mod crop;
+mod form;
+mod parts;
+mod receipt;
+mod send;
+mod source;
+mod transfer;
 
-use crate::text::upload;
+use leptos::prelude::AnyView;
 
 /// The page at `/add`, `/mine` or `/r/{id}`.
-pub fn page(_path: &str) -> AnyView {
-    view! { <div class="page"><h1>{upload::TITLE}</h1></div> }.into_any()
+pub fn page(path: &str) -> AnyView {
+    let mut segments = path.split('/').skip(1);
+    match segments.next() {
+        Some("mine") => receipt::list::page(),
+        Some("r") => receipt::page::page(segments.next().unwrap_or_default()),
+        _ => add::page(),
+    }
 }

@@ -15,9 +15,9 @@ use std::{
 
 use rustix::process::{Resource, Rlimit, setrlimit};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use tilewall_shared::crop::Pixels;
+use tilewall_shared::crop::{Format, Pixels};
 
-use super::{Decoder, Error, Format, framing::Framing, heif, svg};
+use super::{Decoder, Error, framing::Framing, heif, svg};
 use crate::Raster;
 
 /// The program runs [`child_main`], and nothing else, when this is its first argument.

@@ -10,7 +10,6 @@ mod child;
 mod colour;
 mod common;
 mod error;
-mod format;
 mod framing;
 mod heif;
 mod jpeg;
@@ -19,8 +18,9 @@ mod svg;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use image::ImageFormat;
 use tilewall_shared::{
-    crop::{Crop, Pixels},
+    crop::{Crop, Format, Pixels},
     grid::Size,
 };
 
@@ -28,7 +28,6 @@ use self::{budget::Budget, framing::Framing};
 pub use self::{
     child::{CHILD_ARG, child_main},
     error::Error,
-    format::Format,
 };
 use crate::Raster;
 
@@ -82,11 +81,18 @@ impl Decoder {
         if file.len() as u64 > self.limits.file_bytes {
             return Err(Error::FileTooLarge { limit: self.limits.file_bytes });
         }
-        let format = Format::of(file)?;
+        let format = Format::of(file).ok_or(Error::NotAPicture)?;
+        let common = |format| common::decode(self, file, format, framing);
         // Nothing that outlives the call is left half changed: the budget is returned on a drop.
         catch_unwind(AssertUnwindSafe(|| match format {
             Format::Jpeg => jpeg::decode(self, file, framing),
-            Format::Common(format) => common::decode(self, file, format, framing),
+            Format::Png => common(ImageFormat::Png),
+            Format::Gif => common(ImageFormat::Gif),
+            Format::WebP => common(ImageFormat::WebP),
+            Format::Bmp => common(ImageFormat::Bmp),
+            Format::Ico => common(ImageFormat::Ico),
+            Format::Tiff => common(ImageFormat::Tiff),
+            Format::Unsupported(name) => Err(Error::Unsupported(name.into())),
             Format::Heif | Format::Svg => child::decode(self, file, format, framing),
         }))
         .unwrap_or_else(|_| Err(Error::damaged("its decoder gave up")))

@@ -1,9 +1,5 @@
 //! Tells formats apart by their first bytes. A file's name is never asked.
 
-use image::ImageFormat;
-
-use super::Error;
-
 /// Pictures that we cannot read but can name, so that the refusal says what to convert.
 const UNSUPPORTED: [(&[u8], &str); 9] = [
     (b"\xff\x0a", "JPEG XL"),
@@ -20,48 +16,53 @@ const UNSUPPORTED: [(&[u8], &str); 9] = [
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Jpeg,
-    Common(ImageFormat),
+    Png,
+    Gif,
+    WebP,
+    Bmp,
+    Ico,
+    Tiff,
     /// HEIC and AVIF, which share a container.
     Heif,
     Svg,
+    Unsupported(&'static str),
 }
 
 impl Format {
     /// Enough of a file's start to tell its format, after an SVG's comments and entities.
     pub const HEAD_BYTES: usize = 64 * 1024;
 
-    pub fn of(file: &[u8]) -> Result<Self, Error> {
+    /// `None` if the file is no picture at all.
+    pub fn of(file: &[u8]) -> Option<Self> {
         let head = &file[..file.len().min(Self::HEAD_BYTES)];
         if let Some((_, name)) = UNSUPPORTED.iter().find(|(magic, _)| head.starts_with(magic)) {
-            return Err(Error::Unsupported((*name).into()));
+            return Some(Self::Unsupported(name));
         }
         let has = |at: usize, magic: &[u8]| head.get(at..at + magic.len()) == Some(magic);
-        Ok(Self::Common(match head {
-            [0xff, 0xd8, 0xff, ..] => return Ok(Self::Jpeg),
-            _ if has(0, b"\x89PNG") => ImageFormat::Png,
-            _ if has(0, b"GIF87a") || has(0, b"GIF89a") => ImageFormat::Gif,
-            _ if has(0, b"RIFF") && has(8, b"WEBP") => ImageFormat::WebP,
-            [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => ImageFormat::Tiff,
+        match head {
+            [0xff, 0xd8, 0xff, ..] => Some(Self::Jpeg),
+            _ if has(0, b"\x89PNG") => Some(Self::Png),
+            _ if has(0, b"GIF87a") || has(0, b"GIF89a") => Some(Self::Gif),
+            _ if has(0, b"RIFF") && has(8, b"WEBP") => Some(Self::WebP),
+            [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => Some(Self::Tiff),
             // The zeros are those of the header's length: a text may start with "BM" too.
-            _ if has(0, b"BM") && has(15, &[0; 3]) => ImageFormat::Bmp,
-            [0, 0, 1, 0, 1..=255, 0, ..] => ImageFormat::Ico,
-            _ if has(4, b"ftyp") => return by_brand(head),
-            _ if first_element(head).is_some_and(is_svg) => return Ok(Self::Svg),
-            _ => return Err(Error::NotAPicture),
-        }))
+            _ if has(0, b"BM") && has(15, &[0; 3]) => Some(Self::Bmp),
+            [0, 0, 1, 0, 1..=255, 0, ..] => Some(Self::Ico),
+            _ if has(4, b"ftyp") => by_brand(head),
+            _ => first_element(head).is_some_and(is_svg).then_some(Self::Svg),
+        }
     }
 }
 
 /// Videos have this container too.
-fn by_brand(head: &[u8]) -> Result<Format, Error> {
+fn by_brand(head: &[u8]) -> Option<Format> {
     let (words, _) = head.as_chunks::<4>();
     let count = u32::from_be_bytes(words[0]) as usize / 4;
-    let brand = words.iter().take(count).find_map(|brand| match brand {
-        b"heic" | b"heix" | b"mif1" | b"avif" => Some(Ok(Format::Heif)),
-        b"crx " => Some(Err(Error::Unsupported("camera raw".into()))),
+    words.iter().take(count).find_map(|brand| match brand {
+        b"heic" | b"heix" | b"mif1" | b"avif" => Some(Format::Heif),
+        b"crx " => Some(Format::Unsupported("camera raw")),
         _ => None,
-    });
-    brand.unwrap_or(Err(Error::NotAPicture))
+    })
 }
 
 fn is_svg(name: &[u8]) -> bool {

@@ -1,0 +1,100 @@
+//! One receipt's picture: how it stands, and what its contributor can do.
+
+use leptos::{prelude::*, task::spawn_local};
+use tilewall_shared::{api::Picture, status::Status};
+
+use super::follow::{Followed, is_final};
+use crate::{
+    text::{common, format, upload},
+    ui::{Dialog, Loading, toast},
+    upload::parts::{alert, button, link},
+};
+
+/// `extra` is one more action, which depends on whether anything is left of the picture.
+pub fn card(followed: Followed, extra: impl Fn(bool) -> AnyView + Send + 'static) -> AnyView {
+    let confirming = RwSignal::new(false);
+    let image = move || {
+        followed
+            .image
+            .get()
+            .map(|url| view! { <img src=url alt=upload::YOUR_PICTURE /> }.into_any())
+    };
+    let body = move || match followed.picture.get() {
+        None => view! { <Loading /> }.into_any(),
+        Some(Ok(picture)) => {
+            let exists = picture.status != Status::Erased;
+            let place = (picture.status == Status::Placed)
+                .then(|| link("button primary", format!("/p/{}", picture.id), upload::SEE_IT));
+            let withdraw = exists.then(|| {
+                button("button danger", upload::WITHDRAW, Box::new(move || confirming.set(true)))
+            });
+            view! { {standing(picture)}<div class="row">{place}{extra(exists)}{withdraw}</div> }
+                .into_any()
+        }
+        Some(Err(error)) if is_final(&error) => {
+            view! { {alert(upload::BAD_RECEIPT.get().into())}<div class="row">{extra(false)}</div> }
+                .into_any()
+        }
+        Some(Err(error)) => alert(error.message()),
+    };
+    view! {
+        <article class="card receipt">
+            <div class="receipt-image">{image}</div>
+            <div class="receipt-body" aria-live="polite">{body}</div>
+            {confirmation(followed, confirming)}
+        </article>
+    }
+    .into_any()
+}
+
+fn standing(picture: Picture) -> AnyView {
+    let (class, name, meaning) = match picture.status {
+        Status::Pending => ("badge warning", upload::PENDING, upload::PENDING_MEANS),
+        Status::Approved => ("badge success", upload::APPROVED, upload::APPROVED_MEANS),
+        Status::Placed => ("badge success", upload::PLACED, upload::PLACED_MEANS),
+        Status::Rejected => ("badge error", upload::REJECTED, upload::REJECTED_MEANS),
+        Status::Quarantined if picture.x.is_none() => {
+            ("badge error", upload::REJECTED, upload::REJECTED_MEANS)
+        }
+        Status::Removed | Status::Quarantined => {
+            ("badge error", upload::REMOVED, upload::REMOVED_MEANS)
+        }
+        Status::Erased => ("badge", upload::ERASED, upload::ERASED_MEANS),
+    };
+    let meaning = meaning.with(&[&picture.x.unwrap_or_default(), &picture.y.unwrap_or_default()]);
+    let facts = format!("{} · {}", picture.size(), format::date(picture.created_at));
+    let title = picture.caption.unwrap_or_else(|| upload::PICTURE_NUMBER.with(&[&picture.id]));
+    let reason = picture
+        .reason
+        .map(|reason| view! { <p class="notice">{upload::REASON.with(&[&reason])}</p> }.into_any());
+    view! {
+        <div class="row"><span class=class>{name}</span><span class="muted small">{facts}</span></div>
+        <h2 dir="auto">{title}</h2>
+        <p class="muted">{meaning}</p>
+        {reason}
+    }
+    .into_any()
+}
+
+fn confirmation(followed: Followed, open: RwSignal<bool>) -> AnyView {
+    let withdraw = move || {
+        open.set(false);
+        let receipt = followed.receipt.get_value();
+        spawn_local(async move {
+            match receipt.withdraw().await {
+                Ok(()) => _ = followed.refresh().await,
+                Err(error) => toast(&error.message()),
+            }
+        });
+    };
+    view! {
+        <Dialog open title=upload::WITHDRAW_TITLE>
+            <p class="muted">{upload::WITHDRAW_MEANS}</p>
+            <div class="row">
+                {button("button danger", upload::WITHDRAW_CONFIRM, Box::new(withdraw))}
+                {button("button", common::CANCEL, Box::new(move || open.set(false)))}
+            </div>
+        </Dialog>
+    }
+    .into_any()
+}

@@ -1,0 +1,97 @@
+//! Looks into a file for what browsers get wrong without saying so.
+
+use tilewall_shared::crop::{Format, Turn};
+
+#[derive(Debug, PartialEq)]
+pub enum Finding {
+    Nothing,
+    /// Some browsers show the part that is there, and the rest grey.
+    CutOff,
+    /// Browsers ignore a print profile, which makes the colours garish.
+    Cmyk,
+    /// Some browsers ignore a WebP's orientation. It has been erased from the bytes, so that all do.
+    Orientation(Turn),
+}
+
+pub fn inspect(format: Format, file: &mut [u8]) -> Finding {
+    match format {
+        Format::Jpeg => jpeg(file).unwrap_or(Finding::CutOff),
+        Format::Png if !file.windows(4).rev().any(|name| name == b"IEND") => Finding::CutOff,
+        Format::WebP => take_webp_orientation(file).map_or(Finding::Nothing, Finding::Orientation),
+        _ => Finding::Nothing,
+    }
+}
+
+fn jpeg(mut rest: &[u8]) -> Option<Finding> {
+    let mut finding = Finding::Nothing;
+    loop {
+        match *rest {
+            // The scans have started. Only the end marker can look like this within them.
+            [0xff, 0xda, ..] => {
+                return rest.windows(2).rev().any(|pair| pair == [0xff, 0xd9]).then_some(finding);
+            }
+            [0xff, marker @ (0xc0..=0xcf | 0xdb..=0xfe), high, low, ..] => {
+                if marker <= 0xc2 && rest.get(9) == Some(&4) {
+                    finding = Finding::Cmyk;
+                }
+                rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..)?;
+            }
+            _ => rest = rest.get(1..)?,
+        }
+    }
+}
+
+fn take_webp_orientation(file: &mut [u8]) -> Option<Turn> {
+    let mut chunk = file.get_mut(12..)?;
+    while !chunk.starts_with(b"EXIF") {
+        let length = u32::from_le_bytes(*chunk.get(4..)?.first_chunk()?) as usize;
+        chunk = chunk.get_mut(length.checked_add(8 + length % 2)?..)?;
+    }
+    let start = if chunk.get(8..)?.starts_with(b"Exif\0\0") { 14 } else { 8 };
+    let exif = &mut chunk[start..];
+    let little_endian = exif.starts_with(b"II");
+    let number = |at: usize, length: usize| {
+        let digits = exif.get(at..)?.get(..length)?.iter();
+        let append = |number: usize, byte: &u8| number << 8 | usize::from(*byte);
+        Some(if little_endian { digits.rfold(0, append) } else { digits.fold(0, append) })
+    };
+    let directory = number(4, 4)?;
+    let mut entries = (0..number(directory, 2)?).map(|index| directory + 2 + 12 * index);
+    let entry = entries.find(|&entry| number(entry, 2) == Some(0x0112))?;
+    let value = exif.get_mut(entry + 8 + usize::from(!little_endian))?;
+    Some(Turn::from_exif(std::mem::replace(value, 1))).filter(|turn| *turn != Turn::NONE)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// With a thumbnail's end marker in its metadata, and a video after its own.
+    fn photo(channels: u8) -> Vec<u8> {
+        let frame = [0xff, 0xc0, 0, 8, 8, 0, 1, 0, 1, channels];
+        [b"\xff\xd8\xff\xe1\0\x04\xff\xd9", &frame[..], b"\xff\xda\0\x02scan\xff\xd9video"].concat()
+    }
+
+    #[test]
+    fn a_jpeg_is_cut_off_until_its_own_end_marker() {
+        let mut file = photo(3);
+        for length in 0..file.len() - "video".len() {
+            assert_eq!(inspect(Format::Jpeg, &mut file[..length]), Finding::CutOff);
+        }
+        assert_eq!(inspect(Format::Jpeg, &mut file), Finding::Nothing);
+        assert_eq!(inspect(Format::Jpeg, &mut photo(4)), Finding::Cmyk);
+    }
+
+    #[test]
+    fn a_webps_orientation_is_taken_out_in_either_byte_order() {
+        let big = b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0";
+        let little = b"Exif\0\0II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0\x06\0\0\0";
+        for exif in [&big[..], little] {
+            let mut file = [b"RIFF....WEBPVP8L\x01\0\0\0.\0EXIF....", exif].concat();
+            assert_eq!(inspect(Format::WebP, &mut file), Finding::Orientation(Turn::CLOCKWISE));
+            for length in 0..=file.len() {
+                assert_eq!(inspect(Format::WebP, &mut file[..length]), Finding::Nothing);
+            }
+        }
+    }
+}

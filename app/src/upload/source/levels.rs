@@ -1,0 +1,96 @@
+//! A picture at its full size and at each half of that.
+//!
+//! A canvas that shrinks a picture by much skips pixels, and fine detail turns into moiré. Halving
+//! skips none, so every drawing starts from the level that is just larger than itself.
+
+use tilewall_shared::crop::{Area, Cut, Pixels, Turn};
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{HtmlCanvasElement, ImageBitmap};
+
+use super::canvas::Canvas;
+
+/// A crop up to this long is drawn at twice its size and then halved, which is nearly as good as
+/// averaging areas. Twice a longer one is more than a phone gives a canvas.
+const SUPERSAMPLED_SIDE: u32 = 2048;
+
+pub struct Levels {
+    /// Each a bitmap or a canvas, the largest first.
+    images: Vec<(JsValue, Pixels)>,
+    /// What stands the images upright.
+    orientation: Turn,
+    scratch: Canvas,
+}
+
+impl Levels {
+    pub fn new(image: JsValue, size: Pixels, orientation: Turn) -> Option<Self> {
+        let images = vec![(image, size)];
+        let mut levels = Self { images, orientation, scratch: Canvas::new((1, 1))? };
+        while let Some((image, (width, height))) = levels.images.last()
+            && *width.max(height) > 1
+        {
+            let half = Canvas::new((width.div_ceil(2), height.div_ceil(2)))?;
+            half.cover(image);
+            levels.images.push((half.element.clone().into(), half.size()));
+        }
+        Some(levels)
+    }
+
+    /// Upright.
+    pub fn size(&self) -> Pixels {
+        self.orientation.size(self.images[0].1)
+    }
+
+    /// Draws on a blank canvas what a window shows of the turned picture, smooth if it
+    /// shrinks and crisp if it grows.
+    pub fn render(&self, canvas: &Canvas, turn: Turn, window: Area) {
+        let (width, height) = canvas.size();
+        let Some(mut cut) = Cut::new(turn.size(self.size()), window, (width, height)) else {
+            return;
+        };
+        let shrinks = window.width > f64::from(width);
+        if !shrinks || width.max(height) > SUPERSAMPLED_SIDE {
+            return self.draw(canvas, turn, cut, shrinks);
+        }
+        (cut.at, cut.size) = ((cut.at.0 * 2, cut.at.1 * 2), (cut.size.0 * 2, cut.size.1 * 2));
+        self.scratch.reset((width * 2, height * 2));
+        self.draw(&self.scratch, turn, cut, true);
+        canvas.cover(&self.scratch.element);
+    }
+
+    pub fn draw(&self, canvas: &Canvas, turn: Turn, cut: Cut, smooth: bool) {
+        let turned = turn.size(self.size());
+        let turn = self.orientation.then(turn);
+        let halvings = ((cut.from.width / f64::from(cut.size.0)) as u32).max(1).ilog2() as usize;
+        let (image, size) = &self.images[halvings.min(self.images.len() - 1)];
+        let (level, full) = (Area::all(*size), Area::all(self.images[0].1));
+        let from = turn.undone().area(cut.from, turned);
+        let from = from.scaled(level.width / full.width, level.height / full.height);
+
+        // The picture is drawn as it is stored, about the middle of where it goes.
+        let (cos, sin) =
+            [(1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0)][turn.quarters() as usize];
+        let mirror = if turn.mirrored() { -1.0 } else { 1.0 };
+        let middle = |at: u32, length: u32| f64::from(at) + f64::from(length) / 2.0;
+        let (x, y) = (middle(cut.at.0, cut.size.0), middle(cut.at.1, cut.size.1));
+        let Area { width, height, .. } = Area::all(turn.size(cut.size));
+        let context = &canvas.context;
+        context.save();
+        context.set_image_smoothing_enabled(smooth);
+        _ = js_sys::Reflect::set(context, &"imageSmoothingQuality".into(), &"high".into());
+        _ = context.transform(cos * mirror, sin * mirror, -sin, cos, x, y);
+        canvas.draw(image, from, Area { x: -width / 2.0, y: -height / 2.0, width, height });
+        context.restore();
+    }
+}
+
+/// A phone runs out of memory for canvases long before it collects its garbage.
+impl Drop for Levels {
+    fn drop(&mut self) {
+        for (image, _) in &self.images {
+            match image.dyn_ref::<ImageBitmap>() {
+                Some(bitmap) => bitmap.close(),
+                None => image.unchecked_ref::<HtmlCanvasElement>().set_width(0),
+            }
+        }
+    }
+}

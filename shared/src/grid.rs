@@ -27,6 +27,11 @@ impl TilePos {
         spread(self.x) | spread(self.y) << 1
     }
 
+    /// Whether any wall could reach this far.
+    pub fn is_possible(self) -> bool {
+        self.x.max(self.y) < CHUNK_TILES << MAX_LEVEL
+    }
+
     pub fn from_z(z: u64) -> Self {
         Self { x: gather(z), y: gather(z >> 1) }
     }

@@ -1,0 +1,1 @@
+//! Backups, and the wall as a static site.

@@ -1,0 +1,121 @@
+//! The drawings. Each takes well over 64 random bits, so two alike are not to be expected in ten million.
+
+use std::f32::consts::TAU;
+
+use rand::{RngExt, rngs::SmallRng};
+use tilewall_pixels::Raster;
+use tilewall_shared::grid::{Size, TILE_PX};
+
+/// Cells along a tile's side.
+const CELLS: u32 = 16;
+
+type Colour = [u8; 4];
+
+/// Hue in turns; saturation and lightness from 0 to 1.
+fn colour(hue: f32, saturation: f32, lightness: f32) -> Colour {
+    let channel = |offset: f32| {
+        let sector = (offset + hue * 12.0).rem_euclid(12.0);
+        let swing = saturation
+            * lightness.min(1.0 - lightness)
+            * (sector - 3.0).min(9.0 - sector).clamp(-1.0, 1.0);
+        ((lightness - swing) * 255.0).round() as u8
+    };
+    [channel(0.0), channel(8.0), channel(4.0), 255]
+}
+
+/// A ground, two tones that stand out from it, and an accent.
+fn palette(rng: &mut SmallRng, hue: f32) -> [Colour; 4] {
+    let saturation = rng.random_range(0.45..0.75);
+    let [ground, far] = if rng.random_bool(0.7) { [0.88, 0.27] } else { [0.19, 0.86] };
+    [
+        colour(hue, saturation, ground + rng.random_range(-0.05..0.05)),
+        colour(hue, saturation, rng.random_range(0.48..0.6)),
+        colour(hue + 0.05, saturation, far + rng.random_range(-0.05..0.05)),
+        colour(hue + rng.random_range(0.35..0.65), 0.75, 0.62),
+    ]
+}
+
+fn paint(size: Size, cell: impl Fn(u32, u32) -> Colour) -> Raster {
+    let (width, height) = (size.width * CELLS, size.height * CELLS);
+    let cells: Vec<Colour> =
+        (0..width * height).map(|index| cell(index % width, index / width)).collect();
+    Raster::from_rgba(width, height, cells.into_flattened()).magnified(TILE_PX / CELLS)
+}
+
+/// How far a cell is from the middle of its tile, from 0 to 7.
+fn from_middle(cell: u32) -> usize {
+    (cell.abs_diff(7).min(cell.abs_diff(8))) as usize
+}
+
+/// An ornament with the symmetry of a square.
+pub fn rosette(rng: &mut SmallRng, hue: f32) -> Raster {
+    let colours = palette(rng, hue);
+    let wedge: [[u8; 8]; 8] = rng.random();
+    paint(Size::ONE, |x, y| {
+        let (near, far) = (from_middle(x).min(from_middle(y)), from_middle(x).max(from_middle(y)));
+        let inside = far < 7 && near + far < 10;
+        colours
+            [if inside { [0, 0, 0, 1, 1, 1, 2, 3][usize::from(wedge[near][far] % 8)] } else { 0 }]
+    })
+}
+
+/// A mirrored body, denser towards its middle, with two eyes.
+pub fn creature(rng: &mut SmallRng, hue: f32) -> Raster {
+    let colours = palette(rng, hue);
+    let half: [[u8; 8]; CELLS as usize] = rng.random();
+    let (eye_x, eye_y) = (rng.random_range(1..3), rng.random_range(5..8));
+    paint(Size::ONE, |x, y| {
+        let (across, down) = (from_middle(x), from_middle(y));
+        let chance = half[y as usize][across];
+        let is_face = across <= eye_x + 1 && y.abs_diff(eye_y) <= 1;
+        let is_body = across < 6
+            && down < 6
+            && usize::from(chance) + 5 * (across * across + down * down) < 290;
+        colours[match () {
+            () if (across, y) == (eye_x, eye_y) => 2,
+            () if is_face => 1,
+            () if is_body => {
+                if chance.is_multiple_of(7) {
+                    3
+                } else {
+                    1
+                }
+            }
+            () => 0,
+        }]
+    })
+}
+
+/// Three ridges under a banded sky with a sun.
+pub fn hills(rng: &mut SmallRng, hue: f32, size: Size) -> Raster {
+    let (width, height) = ((size.width * CELLS) as f32, (size.height * CELLS) as f32);
+    let sky_hue = hue + rng.random_range(0.05..0.2);
+    let sky: Vec<_> = (0..6u8)
+        .map(|band| colour(sky_hue + f32::from(band) * 0.02, 0.7, 0.72 + f32::from(band) * 0.04))
+        .collect();
+    let (sun_x, sun_y) =
+        (rng.random_range(0.15..0.85) * width, rng.random_range(0.18..0.4) * height);
+    let radius = rng.random_range(0.12..0.2) * width.min(height);
+    let ridges = [0.84, 0.68, 0.52].map(|depth: f32| {
+        let waves: [(f32, f32); 2] =
+            [0.035, 0.09].map(|pace| (pace * rng.random_range(0.6..1.4), rng.random()));
+        let top = |x: u32| {
+            depth * height
+                + waves
+                    .iter()
+                    .map(|(pace, phase)| {
+                        ((x as f32 * pace * 0.7 + phase) * TAU).sin() * 0.002 / pace * height
+                    })
+                    .sum::<f32>()
+        };
+        (
+            Vec::from_iter((0..size.width * CELLS).map(top)),
+            colour(hue, rng.random_range(0.35..0.5), 1.08 - depth),
+        )
+    });
+    paint(size, |x, y| match ridges.iter().find(|(top, _)| y as f32 >= top[x as usize]) {
+        Some((_, ground)) => *ground,
+        None if (x as f32 - sun_x).hypot(y as f32 - sun_y) < radius => [255, 248, 224, 255],
+        None => sky[((y as f32 / height * 9.0) as usize).min(5)],
+    })
+}

@@ -1,0 +1,143 @@
+//! `import` and `demo`: pictures by the million. Every core prepares one batch while the one before is committed.
+
+mod commit;
+pub mod demo;
+pub mod files;
+pub mod resume;
+
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use anyhow::Result;
+use futures::{StreamExt, stream};
+use tilewall_pixels::Raster;
+use tilewall_shared::grid::Size;
+use tokio::sync::mpsc;
+
+use crate::{
+    core::{Core, cores},
+    packs::format,
+    pictures::{Prepared, text::Text},
+    pyramid::{self, draw},
+};
+
+/// A batch is one pack. It ends at the pack's size, or at one of these.
+const BATCH_TILES: u64 = 20_000;
+const BATCH_TIME: Duration = Duration::from_secs(15);
+/// The tiles that a thread prepares in one go.
+const ERRAND_TILES: u64 = 32;
+
+/// Something that becomes one picture.
+pub trait Input: Send + 'static {
+    fn size(&self) -> Size;
+
+    /// Names it among the inputs of a run that can be resumed.
+    fn key(&self) -> Option<resume::Key>;
+
+    /// Runs on a thread of its own. `None` leaves it out; saying why is up to the input.
+    fn load(self) -> Option<(Raster, Text)>;
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Options {
+    /// Queue them for review instead of placing them.
+    pub pending: bool,
+    pub licence: Option<i64>,
+    pub run: Option<resume::Run>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Added {
+    pub pictures: u64,
+    pub tiles: u64,
+}
+
+struct Item {
+    prepared: Prepared,
+    /// Its tiles at the pyramid's base level, made while the pixels are at hand.
+    reduced: Vec<Raster>,
+    key: Option<resume::Key>,
+}
+
+impl Item {
+    fn new(input: impl Input) -> Option<Self> {
+        let key = input.key();
+        let (pixels, text) = input.load()?;
+        let reduced = pixels.tiles().map(|tile| draw::reduced(tile, pyramid::BASE)).collect();
+        Some(Self { prepared: Prepared::new(&pixels, text), reduced, key })
+    }
+}
+
+/// Returns when the pictures are placed and visible at every level, or queued for review.
+/// If the process is asked to stop, it commits what is prepared and returns early.
+pub async fn add<I: Input>(
+    core: &Arc<Core>,
+    inputs: impl Iterator<Item = I> + Send + 'static,
+    options: Options,
+) -> Result<Added> {
+    core.check_disk()?;
+    let (sender, mut batches) = mpsc::channel(1);
+    let preparing = tokio_util::task::AbortOnDropHandle::new(tokio::spawn(prepare(
+        core.clone(),
+        inputs,
+        sender,
+    )));
+    let mut added = Added::default();
+    while let Some(batch) = batches.recv().await {
+        added.pictures += batch.len() as u64;
+        added.tiles += batch.iter().map(|item| item.prepared.size.tiles()).sum::<u64>();
+        commit::batch(core, batch, options).await?;
+    }
+    preparing.await??;
+    if !options.pending {
+        // By then, any server beside this process has seen the last change.
+        tokio::time::sleep(pyramid::feed::TRUSTED).await;
+    }
+    Ok(added)
+}
+
+async fn prepare<I: Input>(
+    core: Arc<Core>,
+    inputs: impl Iterator<Item = I> + Send,
+    sender: mpsc::Sender<Vec<Item>>,
+) -> Result<()> {
+    let mut inputs = inputs.take_while(|_| !core.stop.is_cancelled()).fuse();
+    let errands = std::iter::from_fn(move || {
+        let (mut errand, mut tiles) = (Vec::new(), 0);
+        while tiles < ERRAND_TILES
+            && let Some(input) = inputs.next()
+        {
+            tiles += input.size().tiles();
+            errand.push(input);
+        }
+        let run = move || errand.into_iter().filter_map(Item::new).collect::<Vec<_>>();
+        (tiles > 0).then(|| tokio::task::spawn_blocking(run))
+    });
+    let mut done = stream::iter(errands).buffered(cores() + 1).boxed();
+    let mut next = Vec::new().into_iter().peekable();
+    loop {
+        // Waiting for room first keeps at most two batches in memory.
+        let room =
+            sender.reserve().await.map_err(|_| anyhow::anyhow!("the commits have stopped"))?;
+        let (mut batch, mut tiles, mut cost, began) = (Vec::new(), 0, 0, Instant::now());
+        while batch.is_empty() || tiles < BATCH_TILES && began.elapsed() < BATCH_TIME {
+            let Some(item): Option<&Item> = next.peek() else {
+                let Some(items) = done.next().await else {
+                    room.send(batch);
+                    return Ok(());
+                };
+                next = items?.into_iter().peekable();
+                continue;
+            };
+            tiles += item.prepared.size.tiles();
+            cost += item.prepared.tiles.iter().map(|tile| format::cost(tile.len())).sum::<u64>();
+            if !batch.is_empty() && !format::fits(cost, core.settings.tuning.pack_bytes()) {
+                break;
+            }
+            batch.extend(next.next());
+        }
+        room.send(batch);
+    }
+}

@@ -1,0 +1,66 @@
+//! `demo`.
+
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use clap::Args;
+use indicatif::HumanDuration;
+
+use super::{
+    progress::{bar, count},
+    stop_on_signal, with_wall,
+};
+use crate::{
+    bulk::{self, Input, demo},
+    core::IfMissing,
+    pictures::counters::Counts,
+    settings::{LimitSettings, Location, Settings, Tuning},
+};
+
+#[derive(Args)]
+pub struct Demo {
+    /// How many tiles to add
+    #[arg(long, env = "TILEWALL_TILES", value_name = "N")]
+    tiles: u64,
+    /// The same seed gives the same pictures [default: a new one each time]
+    #[arg(long, env = "TILEWALL_SEED", value_name = "N")]
+    seed: Option<u64>,
+    #[command(flatten)]
+    location: Location,
+    #[command(flatten)]
+    limits: LimitSettings,
+    #[command(flatten)]
+    tuning: Tuning,
+}
+
+impl Demo {
+    pub async fn run(self) -> Result<()> {
+        let settings =
+            Settings { limits: self.limits, tuning: self.tuning, ..Settings::from_env() };
+        with_wall(self.location, settings, IfMissing::Create, async |core| {
+            stop_on_signal(core)?;
+            let room =
+                Counts::read(&core.db).await?.admit(&core.settings.limits, self.tiles, false);
+            room.map_err(|refusal| {
+                anyhow::anyhow!("{refusal} Ask for fewer, or raise --capacity.")
+            })?;
+            let (bar, began) = (bar("Tiles", self.tiles), Instant::now());
+            let sketches = demo::sketches(self.tiles, self.seed.unwrap_or_else(rand::random));
+            let sketches = sketches.inspect(move |sketch| bar.inc(sketch.size().tiles()));
+            let added = bulk::add(core, sketches, bulk::Options::default()).await?;
+            println!(
+                "Added {} in {}, in {}.",
+                count(added.tiles, "tile"),
+                count(added.pictures, "picture"),
+                HumanDuration(began.elapsed())
+            );
+            ensure!(
+                added.tiles == self.tiles,
+                "stopped early; `--tiles {}` adds the rest",
+                self.tiles - added.tiles
+            );
+            Ok(())
+        })
+        .await
+    }
+}

@@ -1,0 +1,39 @@
+//! The log, which goes to standard error.
+
+use std::io::{IsTerminal, stderr};
+
+use anyhow::{Context, Result};
+use clap::Args;
+use tracing_subscriber::EnvFilter;
+
+#[derive(Args)]
+#[command(next_help_heading = "Logging")]
+pub struct Logging {
+    /// What to log: error, warn, info or debug [default: info when serving, otherwise off]
+    #[arg(long, global = true, env = "TILEWALL_LOG", value_name = "LEVEL")]
+    log: Option<tracing::Level>,
+    /// Log one JSON object to a line
+    #[arg(long, global = true, env = "TILEWALL_LOG_JSON")]
+    log_json: bool,
+}
+
+impl Logging {
+    pub fn start(self, serving: bool) -> Result<()> {
+        let Some(level) = self.log.or(serving.then_some(tracing::Level::INFO)) else {
+            return Ok(());
+        };
+        // Libraries may log URLs and headers, which can hold secrets.
+        let filter =
+            EnvFilter::try_new(format!("tilewall={level}")).context("--log is not a level")?;
+        let logger = tracing_subscriber::fmt()
+            .with_env_filter(filter)
+            .with_writer(stderr)
+            .with_target(false);
+        if self.log_json {
+            logger.json().init();
+        } else {
+            logger.with_ansi(stderr().is_terminal()).init();
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,136 @@
+//! The commands. Each parses, opens the wall, delegates, and says what happened.
+
+mod account;
+mod archive;
+mod demo;
+mod import;
+mod logging;
+mod progress;
+mod serve;
+mod status;
+mod upkeep;
+
+use std::{ffi::OsString, process::ExitCode, sync::Arc};
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+use tokio::signal::unix::{SignalKind, signal};
+
+use crate::{
+    core::{Core, IfMissing},
+    settings::{Location, Settings},
+};
+
+/// A public wall of ten million pictures
+///
+/// With no command, it serves. Every flag can also be set by its TILEWALL_* variable.
+#[derive(Parser)]
+#[command(name = "tilewall", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    logging: logging::Logging,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Serve the site and the API, and run the workers
+    Serve(serve::Serve),
+    /// Run the workers alone
+    Worker(serve::Worker),
+    #[command(flatten)]
+    Account(account::Command),
+    /// Add files and folders of pictures
+    Import(import::Import),
+    /// Add generated pictures
+    Demo(demo::Demo),
+    /// Pack what waits, and get erased pictures out of every file
+    Compact(upkeep::Compact),
+    /// Check the index, the packs, placement and the pyramid against each other
+    Verify(upkeep::Verify),
+    #[command(flatten)]
+    Archive(archive::Command),
+    #[command(flatten)]
+    Status(status::Command),
+}
+
+pub fn main() -> ExitCode {
+    let Cli { command, logging } = Cli::parse_from(arguments());
+    let outcome =
+        logging.start(matches!(command, Command::Serve(_) | Command::Worker(_))).and_then(|()| {
+            let runtime = tokio::runtime::Runtime::new()?;
+            let outcome = runtime.block_on(run(command));
+            runtime.shutdown_background();
+            outcome
+        });
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("tilewall: {}", explain(&error));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// The error and its causes on one line, without those that repeat what has been said.
+fn explain(error: &anyhow::Error) -> String {
+    let add = |text: String, cause: String| {
+        if text.contains(&cause) { text } else { format!("{text}: {cause}") }
+    };
+    error.chain().map(ToString::to_string).reduce(add).unwrap_or_default()
+}
+
+/// The command line, with `serve` put in where it names no command.
+fn arguments() -> Vec<OsString> {
+    let mut arguments: Vec<_> = std::env::args_os().collect();
+    let first = arguments.get(1).map(|first| first.to_string_lossy());
+    if first
+        .is_none_or(|first| first.starts_with("--") && first != "--help" && first != "--version")
+    {
+        arguments.insert(1, "serve".into());
+    }
+    arguments
+}
+
+async fn run(command: Command) -> Result<()> {
+    match command {
+        Command::Serve(command) => command.run().await,
+        Command::Worker(command) => command.run().await,
+        Command::Account(command) => command.run().await,
+        Command::Import(command) => command.run().await,
+        Command::Demo(command) => command.run().await,
+        Command::Compact(command) => command.run().await,
+        Command::Verify(command) => command.run().await,
+        Command::Archive(command) => command.run().await,
+        Command::Status(command) => command.run().await,
+    }
+}
+
+/// Opens the wall for `work`, and closes it however that ends.
+async fn with_wall<T>(
+    location: Location,
+    settings: Settings,
+    if_missing: IfMissing,
+    work: impl AsyncFnOnce(&Arc<Core>) -> Result<T>,
+) -> Result<T> {
+    let core = Core::open(location, settings, if_missing).await?;
+    let outcome = work(&core).await;
+    core.close().await;
+    outcome
+}
+
+/// Makes Ctrl-C or SIGTERM ask for a stop. A second one ends the process at once, which is safe too.
+fn stop_on_signal(core: &Core) -> Result<()> {
+    let (mut interrupt, mut terminate) =
+        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    let stop = core.stop.clone();
+    tokio::spawn(async move {
+        for _ in 0..2 {
+            tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} }
+            stop.cancel();
+        }
+        std::process::exit(130);
+    });
+    Ok(())
+}

@@ -1,0 +1,22 @@
+//! The progress bar of the long commands. It shows only on a terminal.
+
+use indicatif::{HumanCount, ProgressBar, ProgressState, ProgressStyle};
+
+pub fn bar(label: &'static str, steps: u64) -> ProgressBar {
+    let template = "{msg:10} {wide_bar} {human_pos}/{human_len}  {rate} a second, {eta} left";
+    let rate = |state: &ProgressState, out: &mut dyn std::fmt::Write| {
+        _ = write!(out, "{}", HumanCount(state.per_sec() as u64))
+    };
+    let style = ProgressStyle::with_template(template)
+        .expect("the template is valid")
+        .with_key("rate", rate);
+    ProgressBar::new(steps)
+        .with_style(style)
+        .with_message(label)
+        .with_finish(indicatif::ProgressFinish::AndClear)
+}
+
+/// "1 picture", "2,000 pictures".
+pub fn count(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", HumanCount(number), if number == 1 { "" } else { "s" })
+}

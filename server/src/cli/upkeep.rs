@@ -1,0 +1,122 @@
+//! `compact` and `verify`.
+
+use std::sync::Mutex;
+
+use anyhow::{Result, bail};
+use clap::Args;
+use indicatif::{HumanBytes, ProgressBar};
+
+use super::{
+    progress::{bar, count},
+    with_wall,
+};
+use crate::{
+    core::{Core, IfMissing},
+    lifecycle::expiry,
+    packs::compactor,
+    pyramid::writer,
+    settings::{Location, Settings},
+    verify::{self, Problem, Remedy, Report},
+};
+
+#[derive(Args)]
+pub struct Compact {
+    #[command(flatten)]
+    location: Location,
+}
+
+impl Compact {
+    pub async fn run(self) -> Result<()> {
+        with_wall(self.location, Settings::from_env(), IfMissing::Fail, async |core| {
+            while expiry::step(core).await? {}
+            // Stored chunks hold small copies of the tiles.
+            writer::catch_up(core, &Default::default()).await?;
+            let bar = bar("Packs", 0);
+            let progress = |done, total| {
+                bar.set_length(total as u64);
+                bar.set_position(done as u64);
+            };
+            let outcome = compactor::compact(core, &progress).await;
+            core.db.scrub_now().await?;
+            bar.finish_and_clear();
+            outcome?;
+            let (packs, bytes) = compactor::totals(&core.db).await?;
+            println!(
+                "Nothing erased is left. The store has {}, with {} of tiles.",
+                count(packs, "pack"),
+                HumanBytes(bytes)
+            );
+            Ok(())
+        })
+        .await
+    }
+}
+
+#[derive(Args)]
+pub struct Verify {
+    /// Mend what can be derived again: chunks, maps of free tiles, counts, and packs' tables of contents
+    #[arg(long, env = "TILEWALL_REPAIR")]
+    repair: bool,
+    #[command(flatten)]
+    location: Location,
+}
+
+impl Verify {
+    pub async fn run(self) -> Result<()> {
+        with_wall(self.location, Settings::from_env(), IfMissing::Fail, async |core| {
+            let (mut lost, mut remedies) = check(core).await?;
+            if self.repair && !remedies.is_empty() {
+                verify::repair(core, &remedies).await?;
+                println!("Mended {}. Checking again.", count(remedies.len() as u64, "problem"));
+                (lost, remedies) = check(core).await?;
+            }
+            let found = count(lost + remedies.len() as u64, "problem");
+            match (lost, remedies.len()) {
+                (0, 0) => println!("The wall is sound."),
+                (0, _) => bail!("found {found}, which `tilewall verify --repair` mends"),
+                _ => bail!("found {found}; copy the damaged packs back from a backup, restore it, or erase the pictures named"),
+            }
+            Ok(())
+        })
+        .await
+    }
+}
+
+/// Returns how many problems have no remedy, and the remedies of the others.
+async fn check(core: &Core) -> Result<(u64, Vec<Remedy>)> {
+    let report = Printed { bar: bar("", 0), found: Mutex::default() };
+    verify::check(core, &report).await?;
+    Ok(report.found.into_inner().unwrap())
+}
+
+struct Printed {
+    bar: ProgressBar,
+    found: Mutex<(u64, Vec<Remedy>)>,
+}
+
+impl Report for Printed {
+    fn stage(&self, name: &'static str, steps: u64) {
+        self.bar.reset();
+        self.bar.set_length(steps);
+        self.bar.set_message(name);
+    }
+
+    fn advance(&self, steps: u64) {
+        self.bar.inc(steps);
+    }
+
+    fn problem(&self, problem: Problem) {
+        self.bar.suspend(|| println!("{}", problem.message));
+        let (lost, remedies) = &mut *self.found.lock().unwrap();
+        *lost += u64::from(problem.remedy.is_none());
+        remedies.extend(problem.remedy);
+    }
+
+    fn unknown_file(&self, name: &str) {
+        self.bar.suspend(|| {
+            println!(
+                "note: the store has a file that is not this wall's, and it is left alone: {name:?}"
+            )
+        });
+    }
+}

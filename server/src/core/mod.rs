@@ -1,0 +1,100 @@
+//! An open wall: what every command, request and job works with.
+
+mod open;
+mod stamps;
+
+use std::{sync::Arc, time::Duration};
+
+use anyhow::Result;
+pub use open::{IfMissing, MARKER};
+pub use stamps::Stamps;
+use tokio::sync::Notify;
+use tokio_util::sync::CancellationToken;
+
+use crate::{
+    db::Db,
+    jobs::{Job, Leases},
+    refusal::Refusal,
+    settings::{Location, MB, Settings},
+    store::Store,
+};
+
+pub struct Core {
+    pub db: Db,
+    pub store: Store,
+    pub leases: Leases,
+    pub location: Location,
+    pub settings: Settings,
+    /// Tells this wall's store and backups from another's.
+    pub id: String,
+    /// The key of the wall's keyed hashes.
+    pub secret: Vec<u8>,
+    pub stamps: Arc<Stamps>,
+    pub wake: Wake,
+    /// Cancelled when the process is asked to stop.
+    pub stop: CancellationToken,
+}
+
+/// Shortcuts within one process. Other processes notice the same work by polling.
+#[derive(Default)]
+pub struct Wake {
+    pub placement: Arc<Notify>,
+    pub pyramid: Arc<Notify>,
+    pub feed: Arc<Notify>,
+}
+
+impl Core {
+    /// A job whose steps get the wall.
+    pub fn job<F>(
+        self: &Arc<Self>,
+        name: &'static str,
+        idle: Duration,
+        step: fn(Arc<Self>) -> F,
+    ) -> Job
+    where
+        F: Future<Output = Result<bool>> + Send + 'static,
+    {
+        let core = self.clone();
+        Job::new(name, idle, move || step(core.clone()))
+    }
+
+    /// Refuses if a local disk that holds the wall is down to its reserve.
+    pub fn check_disk(&self) -> Result<()> {
+        let reserve = self.settings.limits.disk_reserve_mb;
+        let database = self.db.is_sqlite().then_some(self.location.data.as_path());
+        for folder in database.into_iter().chain(self.store.folder()) {
+            // A folder that is gone makes the write itself fail, with a better message.
+            let Ok(disk) = rustix::fs::statvfs(folder) else { continue };
+            if disk.f_bavail * disk.f_frsize < reserve * MB {
+                let message = format!(
+                    "Nothing can be added for now: the server has under {reserve} MB of disk left."
+                );
+                return Err(Refusal::new(503, "disk_full", message).retry_after(600).into());
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives leases back and closes the database, so that the next process need not wait.
+    pub async fn close(&self) {
+        self.stop.cancel();
+        if let Err(error) = self.leases.release_all().await {
+            tracing::warn!(error = format!("{error:#}"), "leases were left to run out");
+        }
+        self.db.close().await;
+    }
+}
+
+/// Runs work on pixels off the async threads.
+pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+    Ok(tokio::task::spawn_blocking(work).await?)
+}
+
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// Unix seconds by this machine's clock, for dates. Leases use the database's clock instead.
+pub fn now() -> i64 {
+    jiff::Timestamp::now().as_second()
+}

@@ -1,0 +1,145 @@
+//! Opens a wall, and refuses a database and a store that do not belong together.
+
+use std::{os::unix::fs::DirBuilderExt, sync::Arc};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::Core;
+use crate::{
+    db::{Db, schema, sql},
+    jobs::Leases,
+    secret,
+    settings::{Location, Settings},
+    store::{Store, pack_id},
+};
+
+/// The file in the store that holds the id of its wall.
+pub const MARKER: &str = "wall-id";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum IfMissing {
+    Create,
+    Fail,
+}
+
+impl Core {
+    pub async fn open(
+        location: Location,
+        settings: Settings,
+        if_missing: IfMissing,
+    ) -> Result<Arc<Self>> {
+        let no_wall = || {
+            match location.database {
+            Some(_) => "there is no wall in that database; check --database, or make one with `tilewall serve`".into(),
+            None => format!("there is no wall in {}; check --data, or make one with `tilewall serve`", location.data.display()),
+        }
+        };
+        let has_file = || location.database.is_some() || location.sqlite_file().exists();
+        ensure!(if_missing == IfMissing::Create || has_file(), no_wall());
+        if location.database.is_none() {
+            // The database holds password hashes and pictures that nobody has reviewed.
+            let folder =
+                std::fs::DirBuilder::new().recursive(true).mode(0o700).create(&location.data);
+            folder.with_context(|| {
+                format!(
+                    "cannot make the data folder {}; choose another with --data",
+                    location.data.display()
+                )
+            })?;
+        }
+        let store = Store::open(&location)?;
+        // The store is listed first, so whatever is in it was known to its database by now.
+        let files = store.list().await?;
+        let in_use = files.iter().any(|file| file == MARKER || pack_id(file).is_some());
+        let orphaned = || {
+            format!(
+                "the store {} belongs to a wall, but this database has none; point --data or --database at that wall's, or --store at an empty place",
+                store.name()
+            )
+        };
+        ensure!(!in_use || has_file(), orphaned());
+        let db = match &location.database {
+            Some(url) => Db::postgres(url).await?,
+            None => Db::sqlite(&location.sqlite_file()).await?,
+        };
+        if !schema::exists(&db).await? {
+            ensure!(!in_use, orphaned());
+            ensure!(if_missing == IfMissing::Create, no_wall());
+            create(&db).await?;
+        }
+        let format: u32 = sql("SELECT format FROM wall").one(&db).await?;
+        ensure!(
+            format <= schema::VERSION,
+            "this wall's data has the newer format {format}, and this tilewall reads up to {}; upgrade tilewall",
+            schema::VERSION
+        );
+        let (id, secret): (String, _) = sql("SELECT id, secret FROM wall").one(&db).await?;
+        claim(&db, &store, &id).await?;
+        check_packs(&db, &store, &files).await?;
+        let leases = Leases::new(db.clone());
+        let (stamps, wake, stop) = Default::default();
+        Ok(Arc::new(Self { db, store, leases, location, settings, id, secret, stamps, wake, stop }))
+    }
+}
+
+async fn create(db: &Db) -> Result<()> {
+    let mut tx = db.write().await?;
+    if schema::create(&mut tx).await? {
+        let row = sql("INSERT INTO wall VALUES (?, ?, ?, 0)")
+            .bind(schema::VERSION)
+            .bind(secret::generate());
+        row.bind(rand::random::<[u8; 32]>().to_vec()).run(&mut tx).await?;
+    }
+    tx.commit().await
+}
+
+/// Marks a new wall's store, or checks the mark of an old one.
+async fn claim(db: &Db, store: &Store, id: &str) -> Result<()> {
+    let foreign = || {
+        format!(
+            "the store {} belongs to another wall than this database; check --store and --database",
+            store.name()
+        )
+    };
+    if !sql("SELECT has_store FROM wall").one::<bool>(db).await? {
+        let mut tx = db.write().await?;
+        if !sql("SELECT has_store FROM wall FOR UPDATE").one::<bool>(&mut tx).await? {
+            // A crash may have left a part of this wall's own mark.
+            let found = store.get(MARKER).await?.unwrap_or_default();
+            ensure!(id.as_bytes().starts_with(&found), foreign());
+            store.put(MARKER, id.to_owned().into()).await?;
+            sql("UPDATE wall SET has_store = 1").run(&mut tx).await?;
+        }
+        return tx.commit().await;
+    }
+    match store.get(MARKER).await? {
+        Some(found) if found.trim_ascii() == id.as_bytes() => Ok(()),
+        Some(_) => bail!(foreign()),
+        None => bail!(
+            "the store {} is unexpectedly empty: it lacks the file {MARKER}; mount its volume, or check --store",
+            store.name()
+        ),
+    }
+}
+
+async fn check_packs(db: &Db, store: &Store, files: &[String]) -> Result<()> {
+    let newest = files.iter().filter_map(|file| pack_id(file)).max();
+    let (last, needed): (i64, bool) =
+        sql("SELECT last_pack, EXISTS (SELECT 1 FROM tiles WHERE pack > 0) FROM counters")
+            .one(db)
+            .await?;
+    // New packs would take the names of files that this database does not know.
+    ensure!(
+        newest.is_none_or(|newest| newest <= last),
+        "the store {} has packs that are newer than this database; use the current database, or restore a backup into an empty wall",
+        store.name()
+    );
+    if needed && newest.is_none() {
+        ensure!(
+            store.list().await?.iter().any(|file| pack_id(file).is_some()),
+            "the store {} is unexpectedly empty: all of its packs are missing; mount its volume, check --store, or restore a backup into an empty wall",
+            store.name()
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,43 @@
+//! How a process knows that a cached image is out of date.
+//!
+//! Every cache key holds its chunk's stamp, read before the image was made. A change raises the
+//! stamp, so even an image that was being made during the change is never served after it.
+
+use std::{
+    ops::Range,
+    sync::atomic::{AtomicU32, Ordering},
+};
+
+use tilewall_shared::grid::{ChunkId, Rect};
+
+/// Chunks that share a slot only cause each other a needless redraw.
+const SLOT_BITS: u32 = 16;
+
+pub struct Stamps(Vec<AtomicU32>);
+
+impl Default for Stamps {
+    fn default() -> Self {
+        Self((0..1 << SLOT_BITS).map(|_| AtomicU32::new(0)).collect())
+    }
+}
+
+impl Stamps {
+    pub fn of(&self, chunk: ChunkId) -> u32 {
+        self.slot(chunk).load(Ordering::SeqCst)
+    }
+
+    pub fn touch(&self, area: Rect, levels: Range<u8>) {
+        for chunk in levels.flat_map(|level| area.chunks(level)) {
+            self.slot(chunk).fetch_add(1, Ordering::SeqCst);
+        }
+    }
+
+    pub fn touch_all(&self) {
+        self.0.iter().for_each(|slot| _ = slot.fetch_add(1, Ordering::SeqCst));
+    }
+
+    fn slot(&self, ChunkId { level, col, row }: ChunkId) -> &AtomicU32 {
+        let key = u64::from(level) << 56 | u64::from(col) << 28 | u64::from(row);
+        &self.0[(key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SLOT_BITS)) as usize]
+    }
+}

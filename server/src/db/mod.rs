@@ -1,0 +1,135 @@
+//! SQLite or PostgreSQL behind one interface, so that each query is written once.
+
+mod connect;
+mod query;
+pub mod schema;
+mod value;
+
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+pub use query::{On, Query, insert, sql};
+use sqlx::{PgPool, Postgres, Sqlite, SqlitePool, Transaction};
+pub use value::{FromRow, FromValue, Row, Value};
+
+/// Rows or ids in one statement: enough to spread its cost, and within both databases' limits.
+pub const BATCH: usize = 1000;
+
+#[derive(Clone)]
+pub enum Db {
+    /// SQLite has one writer at a time. Queueing for a single connection is fairer than its busy wait.
+    Sqlite {
+        readers: SqlitePool,
+        writer: SqlitePool,
+    },
+    Postgres(PgPool),
+}
+
+/// A transaction. Dropping it rolls it back.
+pub struct Tx {
+    connection: Connection,
+    after_commit: Vec<Box<dyn FnOnce() + Send>>,
+}
+
+enum Connection {
+    Sqlite(Transaction<'static, Sqlite>),
+    Postgres(Transaction<'static, Postgres>),
+}
+
+impl Db {
+    /// Starts a transaction that will write. On SQLite, every other write waits for its end,
+    /// so nothing may write through the `Db` while it is held.
+    pub async fn write(&self) -> Result<Tx> {
+        Ok(Tx::on(match self {
+            Self::Sqlite { writer, .. } => {
+                Connection::Sqlite(writer.begin_with("BEGIN IMMEDIATE").await?)
+            }
+            Self::Postgres(pool) => Connection::Postgres(pool.begin().await?),
+        }))
+    }
+
+    /// Starts a transaction whose reads all see the database as of the first of them.
+    pub async fn snapshot(&self) -> Result<Tx> {
+        const BEGIN: &str = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; \
+            SET LOCAL idle_in_transaction_session_timeout = 0";
+        Ok(Tx::on(match self {
+            Self::Sqlite { readers, .. } => Connection::Sqlite(readers.begin().await?),
+            Self::Postgres(pool) => Connection::Postgres(pool.begin_with(BEGIN).await?),
+        }))
+    }
+
+    pub fn is_sqlite(&self) -> bool {
+        matches!(self, Self::Sqlite { .. })
+    }
+
+    /// Empties SQLite's write-ahead log, which holds old copies of pages. False while a reader needs it.
+    pub async fn scrub(&self) -> Result<bool> {
+        let Self::Sqlite { writer, .. } = self else { return Ok(true) };
+        // The checkpoint holds up writers while it waits for readers, so it waits only briefly.
+        let mut connection = writer.acquire().await?;
+        connection.close_on_drop();
+        sqlx::query("PRAGMA busy_timeout = 200").execute(&mut *connection).await?;
+        let (busy, _, _): (i64, i64, i64) =
+            sqlx::query_as("PRAGMA wal_checkpoint(TRUNCATE)").fetch_one(&mut *connection).await?;
+        Ok(busy == 0)
+    }
+
+    /// Waits until [`Self::scrub`] succeeds.
+    pub async fn scrub_now(&self) -> Result<()> {
+        for _ in 0..3000 {
+            if self.scrub().await? {
+                return Ok(());
+            }
+            tokio::time::sleep(Duration::from_millis(200)).await;
+        }
+        bail!(
+            "another program has been reading the database for over ten minutes; stop it and try again"
+        )
+    }
+
+    pub async fn close(&self) {
+        match self {
+            Self::Sqlite { readers, writer } => {
+                readers.close().await;
+                writer.close().await;
+            }
+            Self::Postgres(pool) => pool.close().await,
+        }
+    }
+}
+
+impl Tx {
+    fn on(connection: Connection) -> Self {
+        Self { connection, after_commit: Vec::new() }
+    }
+
+    pub fn is_sqlite(&self) -> bool {
+        matches!(self.connection, Connection::Sqlite(_))
+    }
+
+    /// What to store in the column before `length` bytes of pixels.
+    ///
+    /// SQLite keeps the start of a row in a shared page, and moving rows between pages leaves
+    /// stray copies that no deletion reaches. This much padding puts all of the pixels in
+    /// overflow pages, which never move and are zeroed when freed.
+    pub fn padding(&self, length: usize) -> Vec<u8> {
+        const OVERFLOW: usize = connect::PAGE_BYTES - 4;
+        const ABOVE_LEAST_LOCAL: usize = 512;
+        let wanted = ABOVE_LEAST_LOCAL + length.next_multiple_of(OVERFLOW) - length;
+        vec![0; if self.is_sqlite() { wanted } else { 0 }]
+    }
+
+    pub fn after_commit(&mut self, action: impl FnOnce() + Send + 'static) {
+        self.after_commit.push(Box::new(action));
+    }
+
+    /// Returns once the transaction is on disk.
+    pub async fn commit(self) -> Result<()> {
+        match self.connection {
+            Connection::Sqlite(tx) => tx.commit().await?,
+            Connection::Postgres(tx) => tx.commit().await?,
+        }
+        self.after_commit.into_iter().for_each(|action| action());
+        Ok(())
+    }
+}

@@ -1,0 +1,222 @@
+//! Builds and runs a statement on either database.
+//!
+//! Statements use `?` for values, `NOW_MS` for the database's clock in milliseconds, and
+//! `FOR UPDATE` where PostgreSQL needs a row lock. PostgreSQL wants `SUM` cast to `BIGINT`.
+//! `status || ''` and `pack + 0` keep a planner off an index that would be the slow way.
+//! Their text is always `'static`, so nothing that a user wrote can become SQL.
+
+use std::fmt::Write;
+
+use anyhow::{Context, Result, bail};
+use futures::{FutureExt, future::BoxFuture};
+use sqlx::{
+    AssertSqlSafe, Executor, PgConnection, Row as _, SqliteConnection, TypeInfo, ValueRef,
+    postgres::PgRow, sqlite::SqliteRow,
+};
+
+use super::{BATCH, Connection, Db, FromRow, Row, Tx, Value};
+
+/// Statements with more values than this are rarely run twice, so they are not kept prepared.
+const KEPT_VALUES: usize = 128;
+
+#[must_use]
+pub struct Query {
+    text: String,
+    values: Vec<Value>,
+}
+
+/// Where a statement runs: `&db`, or `&mut tx`.
+pub enum On<'a> {
+    Db(&'a Db),
+    Tx(&'a mut Tx),
+}
+
+impl<'a> From<&'a Db> for On<'a> {
+    fn from(db: &'a Db) -> Self {
+        Self::Db(db)
+    }
+}
+
+impl<'a> From<&'a mut Tx> for On<'a> {
+    fn from(tx: &'a mut Tx) -> Self {
+        Self::Tx(tx)
+    }
+}
+
+pub fn sql(text: &'static str) -> Query {
+    Query { text: text.into(), values: Vec::new() }
+}
+
+/// Inserts any number of rows. `into` is the statement up to `VALUES`.
+pub async fn insert<const N: usize>(
+    tx: &mut Tx,
+    into: &'static str,
+    rows: Vec<[Value; N]>,
+) -> Result<()> {
+    let mut rows = rows.into_iter();
+    while rows.len() > 0 {
+        sql(into).values(rows.by_ref().take(BATCH)).run(&mut *tx).await?;
+    }
+    Ok(())
+}
+
+impl Query {
+    /// The value of the next `?`.
+    pub fn bind(mut self, value: impl Into<Value>) -> Self {
+        self.values.push(value.into());
+        self
+    }
+
+    pub fn push(mut self, text: &'static str) -> Self {
+        self.text.push(' ');
+        self.text.push_str(text);
+        self
+    }
+
+    /// Appends `(?, ?, …)`. An empty list matches nothing after `IN`.
+    pub fn list<T: Into<Value>>(mut self, values: impl IntoIterator<Item = T>) -> Self {
+        let before = self.values.len();
+        self.values.extend(values.into_iter().map(Into::into));
+        match self.values.len() - before {
+            0 => self.text.push_str(" (NULL)"),
+            count => self.text.extend([" (?", &",?".repeat(count - 1), ")"]),
+        }
+        self
+    }
+
+    /// Appends `VALUES (…), (…)`, for at least one row.
+    pub fn values<R: IntoIterator<Item = Value>>(self, rows: impl IntoIterator<Item = R>) -> Self {
+        let append = |query: Self, (index, row)| {
+            query.push(if index == 0 { "VALUES" } else { "," }).list(row)
+        };
+        rows.into_iter().enumerate().fold(self, append)
+    }
+
+    /// Returns how many rows it changed.
+    pub async fn run<'a>(self, on: impl Into<On<'a>>) -> Result<u64> {
+        Ok(self.send(on.into(), false).await?.changed)
+    }
+
+    pub async fn all<'a, T: FromRow>(self, on: impl Into<On<'a>>) -> Result<Vec<T>> {
+        let rows = self.send(on.into(), true).await?.rows;
+        rows.into_iter().map(|row| T::from_row(&mut Row(row.into_iter()))).collect()
+    }
+
+    pub async fn first<'a, T: FromRow>(self, on: impl Into<On<'a>>) -> Result<Option<T>> {
+        Ok(self.all(on).await?.into_iter().next())
+    }
+
+    pub async fn one<'a, T: FromRow>(self, on: impl Into<On<'a>>) -> Result<T> {
+        self.first(on).await?.context("a row that must exist is missing")
+    }
+
+    fn send(self, on: On<'_>, fetch: bool) -> BoxFuture<'_, Result<Reply>> {
+        async move {
+            match on {
+                On::Db(Db::Sqlite { readers, writer }) => {
+                    let pool = if self.text.starts_with("SELECT") { readers } else { writer };
+                    self.on_sqlite(&mut *pool.acquire().await?, fetch).await
+                }
+                On::Db(Db::Postgres(pool)) => {
+                    self.on_postgres(&mut *pool.acquire().await?, fetch).await
+                }
+                On::Tx(tx) => match &mut tx.connection {
+                    Connection::Sqlite(tx) => self.on_sqlite(tx, fetch).await,
+                    Connection::Postgres(tx) => self.on_postgres(tx, fetch).await,
+                },
+            }
+        }
+        .boxed()
+    }
+}
+
+struct Reply {
+    changed: u64,
+    rows: Vec<Vec<Value>>,
+}
+
+macro_rules! execute {
+    ($text:expr, $values:expr, $connection:expr, $fetch:expr, $read:expr) => {{
+        let mut query = sqlx::query(AssertSqlSafe($text)).persistent($values.len() <= KEPT_VALUES);
+        for value in $values {
+            query = match value {
+                Value::Null => query.bind(None::<i64>),
+                Value::Int(number) => query.bind(number),
+                Value::Text(text) => query.bind(text),
+                Value::Blob(bytes) => query.bind(bytes),
+            };
+        }
+        Ok(if $fetch {
+            let rows = $connection.fetch_all(query).await?;
+            Reply { changed: 0, rows: rows.into_iter().map($read).collect::<Result<_>>()? }
+        } else {
+            Reply { changed: $connection.execute(query).await?.rows_affected(), rows: Vec::new() }
+        })
+    }};
+}
+
+impl Query {
+    async fn on_sqlite(self, connection: &mut SqliteConnection, fetch: bool) -> Result<Reply> {
+        let text = self.text.replace("FOR UPDATE", "");
+        let text = text.replace("NOW_MS", "CAST(unixepoch('subsec') * 1000 AS INTEGER)");
+        execute!(text, self.values, connection, fetch, read_sqlite)
+    }
+
+    async fn on_postgres(self, connection: &mut PgConnection, fetch: bool) -> Result<Reply> {
+        let source = self
+            .text
+            .replace("NOW_MS", "(extract(epoch FROM statement_timestamp()) * 1000)::bigint");
+        let mut pieces = source.split('?');
+        let mut text = String::from(pieces.next().unwrap_or_default());
+        let mut values = Vec::with_capacity(self.values.len());
+        for (value, piece) in self.values.into_iter().zip(pieces) {
+            // A bound NULL would need its column's type; a literal one takes it by itself.
+            if value == Value::Null {
+                write!(text, "NULL{piece}")?;
+            } else {
+                values.push(value);
+                write!(text, "${}{piece}", values.len())?;
+            }
+        }
+        execute!(text, values, connection, fetch, read_postgres)
+    }
+}
+
+fn read_sqlite(row: SqliteRow) -> Result<Vec<Value>> {
+    let read = |index| {
+        let raw = row.try_get_raw(index)?;
+        Ok(match raw.type_info().name() {
+            _ if raw.is_null() => Value::Null,
+            "INTEGER" => Value::Int(row.try_get_unchecked(index)?),
+            "TEXT" => Value::Text(row.try_get_unchecked(index)?),
+            "BLOB" => Value::Blob(row.try_get_unchecked(index)?),
+            other => bail!("a column has the unexpected type {other}"),
+        })
+    };
+    (0..row.len()).map(read).collect()
+}
+
+fn read_postgres(row: PgRow) -> Result<Vec<Value>> {
+    let read = |index| {
+        let raw = row.try_get_raw(index)?;
+        Ok(match raw.type_info().name() {
+            _ if raw.is_null() => Value::Null,
+            "INT8" | "INT4" => Value::Int(row.try_get_unchecked(index)?),
+            "BOOL" => row.try_get_unchecked::<bool, _>(index)?.into(),
+            "TEXT" => Value::Text(row.try_get_unchecked(index)?),
+            "BYTEA" => Value::Blob(row.try_get_unchecked(index)?),
+            other => bail!("a column has the unexpected type {other}"),
+        })
+    };
+    (0..row.len()).map(read).collect()
+}
+
+/// Runs several statements that have no values.
+pub(super) async fn script(tx: &mut Tx, text: String) -> Result<()> {
+    let script = sqlx::raw_sql(AssertSqlSafe(text));
+    match &mut tx.connection {
+        Connection::Sqlite(tx) => drop(tx.execute(script).await?),
+        Connection::Postgres(tx) => drop(tx.execute(script).await?),
+    }
+    Ok(())
+}

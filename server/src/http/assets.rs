@@ -1,0 +1,63 @@
+//! The app's files, which the build embeds.
+
+use std::borrow::Cow;
+
+use axum::{
+    extract::Path,
+    http::{HeaderMap, HeaderValue, header},
+    response::Response,
+};
+use bytes::Bytes;
+use rust_embed::Embed;
+use utoipa_axum::routes;
+
+use super::{Reply, Routes, headers};
+use crate::{pyramid::images::Image, refusal::Refusal};
+
+/// A release build has each file also as `.br` and `.gz`.
+#[derive(Embed)]
+#[folder = "$OUT_DIR/assets"]
+pub struct Assets;
+
+pub fn routes() -> Routes {
+    Routes::new().routes(routes!(asset))
+}
+
+/// A file of the app.
+#[utoipa::path(get, path = "/assets/{name}", params(("name" = String, Path)), responses((status = 200), (status = 304), (status = 404)))]
+async fn asset(Path(name): Path<String>, request: HeaderMap) -> Reply<Response> {
+    let kind = match name.rsplit_once('.').map(|(_, extension)| extension) {
+        Some("wasm") => "application/wasm",
+        Some("js") => "text/javascript; charset=utf-8",
+        Some("css") => "text/css; charset=utf-8",
+        Some("svg") => "image/svg+xml",
+        Some("png") => "image/png",
+        _ => "application/octet-stream",
+    };
+    let accepted = request
+        .get(header::ACCEPT_ENCODING)
+        .and_then(|value| value.to_str().ok())
+        .unwrap_or_default();
+    let accepts = |encoding| accepted.split(',').any(|offer| offer.trim() == encoding);
+    let compressed =
+        [("br", "br"), ("gzip", "gz")].into_iter().filter(|(encoding, _)| accepts(*encoding));
+    let mut files = compressed.filter_map(|(encoding, suffix)| {
+        Some((Some(encoding), Assets::get(&format!("{name}.{suffix}"))?))
+    });
+    let found = files.next().or_else(|| Some((None, Assets::get(&name)?)));
+    let (encoding, file) = found.ok_or_else(|| Refusal::not_found("There is no such file."))?;
+    let hash = file.metadata.sha256_hash();
+    let bytes = match file.data {
+        Cow::Borrowed(bytes) => Bytes::from_static(bytes),
+        Cow::Owned(bytes) => bytes.into(),
+    };
+    let body = Image { bytes, tag: u64::from_le_bytes(std::array::from_fn(|index| hash[index])) };
+    // Asking each time costs a 304, and keeps an upgrade from mixing old files with new.
+    let mut response =
+        headers::image(&request, body, kind, HeaderValue::from_static("public, no-cache"));
+    response.headers_mut().insert(header::VARY, HeaderValue::from_static("accept-encoding"));
+    if let Some(encoding) = encoding {
+        response.headers_mut().insert(header::CONTENT_ENCODING, HeaderValue::from_static(encoding));
+    }
+    Ok(response)
+}

@@ -1,0 +1,60 @@
+//! Who is asking.
+
+use std::sync::Arc;
+
+use axum::{
+    extract::FromRequestParts,
+    http::{header, request::Parts},
+};
+
+use super::{ApiError, App, Reply};
+use crate::{
+    accounts::{Staff, tokens},
+    pictures::Record,
+    refusal::Refusal,
+    secret,
+};
+
+pub enum Caller {
+    Anonymous,
+    /// The hash of what may be some picture's receipt.
+    Receipt(Vec<u8>),
+    Staff(Staff),
+}
+
+impl Caller {
+    pub fn is_anonymous(&self) -> bool {
+        matches!(self, Self::Anonymous)
+    }
+
+    pub fn staff(&self) -> Option<&Staff> {
+        if let Self::Staff(staff) = self { Some(staff) } else { None }
+    }
+
+    pub fn has_receipt(&self, record: &Record) -> bool {
+        matches!(self, Self::Receipt(hash) if Some(hash) == record.receipt_hash.as_ref())
+    }
+}
+
+impl FromRequestParts<Arc<App>> for Caller {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(request: &mut Parts, app: &Arc<App>) -> Reply<Self> {
+        let credentials = request
+            .headers
+            .get(header::AUTHORIZATION)
+            .and_then(|value| value.to_str().ok()?.split_once(' '));
+        let Some((_, bearer)) =
+            credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
+        else {
+            return Ok(Self::Anonymous);
+        };
+        if !bearer.starts_with(tokens::PREFIX) {
+            return Ok(Self::Receipt(secret::hash(bearer)));
+        }
+        let unknown = || {
+            Refusal::new(401, "unknown_token", "This token is not known. It may have been removed.")
+        };
+        Ok(Self::Staff(tokens::find(&app.core.db, bearer).await?.ok_or_else(unknown)?))
+    }
+}

@@ -1,0 +1,102 @@
+//! The wall as a whole, and ways to find pictures on it.
+
+use axum::{Json, extract::Query};
+use serde::Deserialize;
+use tilewall_shared::{
+    api::{ErrorBody, Picture, Site, Wall},
+    grid::Rect,
+    limits::REGION_SIDE,
+};
+use utoipa_axum::routes;
+
+use super::{Reply, Routes, State, moderation};
+use crate::{
+    pictures::{browse, search},
+    refusal::Refusal,
+    settings::Settings,
+};
+
+const NEWEST: u32 = 48;
+
+pub fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(wall))
+        .routes(routes!(settings))
+        .routes(routes!(newest))
+        .routes(routes!(random))
+        .routes(routes!(find))
+        .routes(routes!(region))
+}
+
+/// The extent and totals of what is placed.
+#[utoipa::path(get, path = "/api/wall", responses((status = 200, body = Wall)))]
+async fn wall(app: State) -> Reply<Json<Wall>> {
+    Ok(Json(app.feed.newest().await?))
+}
+
+/// What the operator has set.
+#[utoipa::path(get, path = "/api/site", responses((status = 200, body = Site)))]
+async fn settings(app: State) -> Reply<Json<Site>> {
+    Ok(Json(Site { paused: moderation::pause_message(&app).await?, ..site(&app.core.settings) }))
+}
+
+pub fn site(Settings { site, limits, .. }: &Settings) -> Site {
+    let [red, green, blue] = site.background;
+    Site {
+        title: site.title.clone(),
+        description: site.description.clone(),
+        rules: site.rules.clone(),
+        licence: site.licence.clone(),
+        contact: site.contact.clone(),
+        background: format!("#{red:02x}{green:02x}{blue:02x}"),
+        capacity: limits.capacity,
+        limits: limits.for_uploads(),
+        paused: None,
+    }
+}
+
+/// The pictures that were placed last.
+#[utoipa::path(get, path = "/api/pictures/newest", responses((status = 200, body = Vec<Picture>)))]
+async fn newest(app: State) -> Reply<Json<Vec<Picture>>> {
+    Ok(Json(browse::newest(&app.core.db, NEWEST).await?))
+}
+
+/// Any picture on the wall.
+#[utoipa::path(get, path = "/api/pictures/random", responses((status = 200, body = Picture), (status = 404, body = ErrorBody)))]
+async fn random(app: State) -> Reply<Json<Picture>> {
+    Ok(Json(
+        browse::random(&app.core.db)
+            .await?
+            .ok_or_else(|| Refusal::not_found("The wall has no pictures yet."))?,
+    ))
+}
+
+#[derive(Deserialize)]
+struct Words {
+    q: String,
+}
+
+/// The newest pictures whose caption or author has all of the words.
+#[utoipa::path(get, path = "/api/search", params(("q" = String, Query)),
+    responses((status = 200, body = Vec<Picture>), (status = 400, body = ErrorBody)))]
+async fn find(app: State, Query(words): Query<Words>) -> Reply<Json<Vec<Picture>>> {
+    Ok(Json(search::find(&app.core.db, &words.q).await?))
+}
+
+/// The pictures that touch a rectangle of at most 64×64 tiles.
+#[utoipa::path(get, path = "/api/region",
+    params(("x" = u32, Query), ("y" = u32, Query), ("width" = u32, Query), ("height" = u32, Query)),
+    responses((status = 200, body = Vec<Picture>), (status = 400, body = ErrorBody)))]
+async fn region(app: State, Query(area): Query<Rect>) -> Reply<Json<Vec<Picture>>> {
+    if area.width.max(area.height) > REGION_SIDE {
+        return Err(Refusal::bad_request(format!(
+            "A region may be at most {REGION_SIDE}×{REGION_SIDE} tiles."
+        ))
+        .into());
+    }
+    Ok(Json(if area.origin().is_possible() {
+        browse::within(&app.core.db, area).await?
+    } else {
+        Vec::new()
+    }))
+}

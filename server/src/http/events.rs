@@ -1,0 +1,80 @@
+//! Live updates. A listener holds only its version, so one that is slow costs no memory.
+
+use std::time::Duration;
+
+use axum::{
+    Json,
+    extract::Query,
+    http::{HeaderMap, header},
+    response::{
+        IntoResponse, Sse,
+        sse::{Event, KeepAlive},
+    },
+};
+use futures::{StreamExt, stream};
+use serde::Deserialize;
+use tilewall_shared::api::{ErrorBody, Update};
+use utoipa_axum::routes;
+
+use super::{Reply, Routes, State};
+use crate::refusal::Refusal;
+
+/// The least time between two events to one listener. A burst becomes one event.
+const PACE: Duration = Duration::from_millis(400);
+
+pub fn routes() -> Routes {
+    Routes::new().routes(routes!(events)).routes(routes!(changes))
+}
+
+#[derive(Deserialize)]
+struct Since {
+    since: Option<u64>,
+}
+
+/// Server-sent events, each an `Update`. The first comes at once, with the changes after `since` or of the last minute.
+#[utoipa::path(get, path = "/api/events", params(("since" = Option<u64>, Query)),
+    responses((status = 200, content_type = "text/event-stream"), (status = 503, body = ErrorBody)))]
+async fn events(
+    app: State,
+    Query(query): Query<Since>,
+    request: HeaderMap,
+) -> Reply<impl IntoResponse> {
+    let crowded = |_| {
+        Refusal::new(
+            503,
+            "too_many_listeners",
+            "Too many browsers are listening. Poll /api/changes instead.",
+        )
+        .retry_after(60)
+    };
+    let seat = app.listeners.clone().try_acquire_owned().map_err(crowded)?;
+    let since =
+        request.get("last-event-id").and_then(|id| id.to_str().ok()?.parse().ok()).or(query.since);
+    app.feed.wall(since.unwrap_or(0)).await?;
+    let updates = stream::unfold(
+        (app.feed.subscribe(), since, seat, true),
+        |(mut log, since, seat, first)| async move {
+            if !first {
+                tokio::time::sleep(PACE).await;
+                log.changed().await.ok()?;
+            }
+            let update = log.borrow_and_update().since(since);
+            let event = Event::default().id(update.wall.version.to_string()).json_data(&update);
+            Some((event, (log, Some(update.wall.version), seat, false)))
+        },
+    );
+    let events = Sse::new(updates.take_until(app.core.stop.clone().cancelled_owned()))
+        .keep_alive(KeepAlive::new());
+    // Without this, nginx holds events back until its buffer is full.
+    Ok(([("x-accel-buffering", "no")], events))
+}
+
+/// The same as the first event, for those who poll.
+#[utoipa::path(get, path = "/api/changes", params(("since" = Option<u64>, Query)), responses((status = 200, body = Update)))]
+async fn changes(app: State, Query(query): Query<Since>) -> Reply<impl IntoResponse> {
+    app.feed.wall(query.since.unwrap_or(0)).await?;
+    Ok((
+        [(header::CACHE_CONTROL, "public, max-age=1")],
+        Json(app.feed.subscribe().borrow().since(query.since)),
+    ))
+}

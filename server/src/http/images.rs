@@ -1,0 +1,100 @@
+//! Chunks and tiles, which any origin may read.
+
+use axum::{
+    extract::Request,
+    http::header,
+    response::{IntoResponse, Response},
+};
+use tilewall_shared::{
+    api::ErrorBody,
+    grid::{ChunkId, TilePos},
+};
+use utoipa_axum::routes;
+
+use super::{App, Reply, Routes, State, headers};
+use crate::{
+    packs::read::{self, Tile},
+    pyramid::images::{Format, Image},
+    refusal::Refusal,
+};
+
+pub fn routes() -> Routes {
+    Routes::new().routes(routes!(chunk)).routes(routes!(tile))
+}
+
+/// A 512×512 image of the wall: JPEG on the wall's background, or lossless WebP with alpha.
+#[utoipa::path(get, path = "/chunks/{level}/{col}/{file}",
+    params(
+        ("level" = u8, Path), ("col" = u32, Path),
+        ("file" = String, Path, description = "`{row}.jpg` or `{row}.webp`"),
+        ("v" = Option<u64>, Query, description = "A version of the wall that the chunk is at least as new as"),
+    ),
+    responses((status = 200, content(("image/jpeg"), ("image/webp"))), (status = 304), (status = 404, body = ErrorBody)))]
+async fn chunk(app: State, request: Request) -> Response {
+    let (request, _) = request.into_parts();
+    let reply = async {
+        let missing = || Refusal::not_found("There is no such chunk: it lies outside the wall.");
+        let (chunk, format) = parse_chunk(request.uri.path()).ok_or_else(missing)?;
+        let version = request
+            .uri
+            .query()
+            .and_then(|query| query.strip_prefix("v=")?.parse().ok())
+            .unwrap_or(0);
+        let mut wall = app.feed.wall(version).await?;
+        if !wall.extent().has(chunk) {
+            wall = app.feed.newest().await?;
+        }
+        if !wall.extent().has(chunk) {
+            return Err(missing().into());
+        }
+        // A version that has not come yet must not be cached under its name.
+        let caching = if version <= wall.version { headers::BRIEFLY } else { headers::PRIVATE };
+        let kind = if format == Format::Jpeg { "image/jpeg" } else { "image/webp" };
+        Ok(headers::image(&request.headers, app.images.chunk(chunk, format).await?, kind, caching))
+    };
+    for_any_origin(reply.await)
+}
+
+fn parse_chunk(path: &str) -> Option<(ChunkId, Format)> {
+    let mut parts = path.split('/').skip(2);
+    let (level, col) = (parts.next()?.parse().ok()?, parts.next()?.parse().ok()?);
+    let (row, format) = match parts.next()?.split_once('.')? {
+        (row, "jpg") => (row, Format::Jpeg),
+        (row, "webp") => (row, Format::Webp),
+        _ => return None,
+    };
+    Some((ChunkId { level, col, row: row.parse().ok()? }, format))
+}
+
+/// One placed tile, exactly as it is stored.
+#[utoipa::path(get, path = "/tiles/{x}/{file}",
+    params(("x" = u32, Path), ("file" = String, Path, description = "`{y}.webp`")),
+    responses((status = 200, content_type = "image/webp"), (status = 304), (status = 404, body = ErrorBody)))]
+async fn tile(app: State, request: Request) -> Response {
+    let (request, _) = request.into_parts();
+    let webp = tile_bytes(&app, request.uri.path()).await;
+    for_any_origin(
+        webp.map(|webp| headers::image(&request.headers, webp, "image/webp", headers::BRIEFLY)),
+    )
+}
+
+async fn tile_bytes(app: &App, path: &str) -> Reply<Image> {
+    let empty = || Refusal::not_found("There is no picture on that tile.");
+    let parse = || {
+        let (x, y) = path.strip_prefix("/tiles/")?.strip_suffix(".webp")?.split_once('/')?;
+        Some(TilePos { x: x.parse().ok()?, y: y.parse().ok()? }).filter(|at| at.is_possible())
+    };
+    let at = parse().ok_or_else(empty)?;
+    app.feed.wall(0).await?;
+    match app.images.tile(at).await? {
+        Tile::Sound(webp) => Ok(Image::new(webp)),
+        Tile::Damaged => Err(read::damaged().into()),
+        Tile::Gone => Err(empty().into()),
+    }
+}
+
+pub(super) fn for_any_origin(reply: Reply<Response>) -> Response {
+    let mut response = reply.into_response();
+    response.headers_mut().insert(header::ACCESS_CONTROL_ALLOW_ORIGIN, headers::ANY_ORIGIN);
+    response
+}

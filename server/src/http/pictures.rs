@@ -1,0 +1,139 @@
+//! One picture: its details, its pixels, and its withdrawal.
+
+use axum::{
+    Json,
+    extract::Path,
+    http::{HeaderMap, StatusCode},
+    response::Response,
+};
+use tilewall_shared::{
+    api::{ErrorBody, Picture, PictureId},
+    grid::TilePos,
+    status::{Action, Status},
+};
+use utoipa_axum::routes;
+
+use super::{App, Reply, Routes, State, auth::Caller, headers, moderation};
+use crate::{
+    lifecycle,
+    pictures::{self, Record},
+    refusal::Refusal,
+};
+
+pub fn routes() -> Routes {
+    Routes::new().routes(routes!(details, withdraw)).routes(routes!(image)).routes(routes!(at_tile))
+}
+
+pub(super) fn unknown() -> Refusal {
+    Refusal::not_found("There is no such picture on the wall.")
+}
+
+/// What the public is told of a picture.
+pub(super) fn for_public(record: Record) -> Result<Picture, Refusal> {
+    match (record.picture.status, record.picture.placed_at) {
+        (Status::Placed, _) => Ok(record.public()),
+        (_, Some(_)) => Err(Refusal::new(410, "gone", "This picture has been taken down.")),
+        (_, None) => Err(unknown()),
+    }
+}
+
+async fn find(app: &App, id: i64) -> Reply<Record> {
+    Ok(pictures::get(&app.core.db, PictureId(id)).await?.ok_or_else(unknown)?)
+}
+
+/// A picture's details. One that is not public needs a token or its receipt.
+#[utoipa::path(get, path = "/api/pictures/{id}", params(("id" = i64, Path)),
+    responses((status = 200, body = Picture), (status = 404, body = ErrorBody), (status = 410, body = ErrorBody)))]
+async fn details(app: State, caller: Caller, Path(id): Path<i64>) -> Reply<Json<Picture>> {
+    let record = find(&app, id).await?;
+    let is_quarantined = record.picture.status == Status::Quarantined;
+    Ok(Json(match caller.staff() {
+        Some(staff) if staff.admin || !is_quarantined => {
+            moderation::with_flags(&app, record.picture).await?
+        }
+        None if caller.has_receipt(&record) && is_quarantined => {
+            Picture { caption: None, author: None, link: None, ..record.picture }
+        }
+        None if caller.has_receipt(&record) => record.picture,
+        _ => for_public(record)?,
+    }))
+}
+
+/// A picture's exact pixels. A receipt does not open one that is rejected, removed or quarantined.
+#[utoipa::path(get, path = "/api/pictures/{id}/image.png", params(("id" = i64, Path)),
+    responses((status = 200, content_type = "image/png"), (status = 304), (status = 404, body = ErrorBody), (status = 410, body = ErrorBody)))]
+async fn image(
+    app: State,
+    caller: Caller,
+    Path(id): Path<i64>,
+    request: HeaderMap,
+) -> Reply<Response> {
+    let record = find(&app, id).await?;
+    let privileged = match record.picture.status {
+        Status::Erased => {
+            return Err(Refusal::new(410, "gone", "This picture has been erased.").into());
+        }
+        Status::Quarantined => caller.staff().is_some_and(|staff| staff.admin),
+        Status::Rejected | Status::Removed => caller.staff().is_some(),
+        Status::Pending | Status::Approved | Status::Placed => {
+            caller.staff().is_some() || caller.has_receipt(&record)
+        }
+    };
+    let picture = if privileged { record.picture } else { for_public(record)? };
+    let place =
+        picture.rect().filter(|_| picture.status == Status::Placed).map(|place| place.origin());
+    let png = app.images.picture(picture.id, picture.size(), place).await?;
+    let caching = if caller.is_anonymous() { headers::BRIEFLY } else { headers::PRIVATE };
+    Ok(headers::image(&request, png, "image/png", caching))
+}
+
+/// With its receipt: withdraws a picture, which erases it.
+#[utoipa::path(delete, path = "/api/pictures/{id}", params(("id" = i64, Path)),
+    responses((status = 204), (status = 401, body = ErrorBody), (status = 403, body = ErrorBody), (status = 409, body = ErrorBody)))]
+async fn withdraw(app: State, caller: Caller, Path(id): Path<i64>) -> Reply<StatusCode> {
+    if caller.is_anonymous() {
+        return Err(Refusal::new(
+            401,
+            "receipt_needed",
+            "Withdrawing a picture needs its receipt.",
+        )
+        .into());
+    }
+    let record = pictures::get(&app.core.db, PictureId(id))
+        .await?
+        .filter(|record| caller.has_receipt(record));
+    let record = record
+        .ok_or_else(|| Refusal::new(403, "wrong_receipt", "That is not this picture's receipt."))?;
+    let mut tx = app.core.db.write().await?;
+    let not_held = |status| status != Status::Quarantined;
+    let outcomes = lifecycle::transition(
+        &app.core,
+        &mut tx,
+        &[record.picture.id],
+        Action::Erase,
+        None,
+        &not_held,
+    )
+    .await?;
+    tx.commit().await?;
+    if outcomes[0].from == Some(Status::Quarantined) {
+        return Err(Refusal::new(
+            409,
+            "quarantined",
+            "This picture is hidden and held for an admin, so it cannot be withdrawn.",
+        )
+        .into());
+    }
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// The picture that covers a tile.
+#[utoipa::path(get, path = "/api/tiles/{x}/{y}", params(("x" = u32, Path), ("y" = u32, Path)),
+    responses((status = 200, body = Picture), (status = 404, body = ErrorBody)))]
+async fn at_tile(app: State, Path((x, y)): Path<(String, String)>) -> Reply<Json<Picture>> {
+    let picture = match x.parse().ok().zip(y.parse().ok()) {
+        Some((x, y)) => pictures::at(&app.core.db, TilePos { x, y }).await?,
+        None => None,
+    };
+    Ok(Json(picture.ok_or_else(|| Refusal::not_found("There is no picture on that tile."))?))
+}

@@ -1,0 +1,115 @@
+//! Commits uploads in groups, so that those which arrive together share one wait for the disk.
+
+use std::{collections::HashMap, sync::Arc};
+
+use anyhow::Result;
+use tilewall_shared::{api::PictureId, status::Status};
+use tokio::sync::{mpsc, oneshot};
+
+use super::Uploader;
+use crate::{
+    core::{Core, now},
+    db::{self, sql},
+    packs::staging,
+    pictures::{
+        self, NewPicture, Prepared,
+        counters::{self, Counts},
+    },
+    refusal::{Refusal, Shared},
+};
+
+const GROUP: usize = 64;
+/// How long an idempotency key is remembered.
+const KEY_SECONDS: u32 = 7 * 24 * 3600;
+
+type Answer = Result<(PictureId, Status)>;
+
+pub(super) struct Upload {
+    pub prepared: Prepared,
+    pub uploader: Uploader,
+    pub licence: i64,
+    pub receipt_hash: Vec<u8>,
+    /// Whether it came with an idempotency key, in which case a repeat has the same receipt.
+    pub repeatable: bool,
+    pub reply: oneshot::Sender<Answer>,
+}
+
+pub(super) fn start(core: Arc<Core>) -> mpsc::Sender<Upload> {
+    let (sender, mut receiver) = mpsc::channel::<Upload>(GROUP);
+    tokio::spawn(async move {
+        let mut group = Vec::new();
+        while receiver.recv_many(&mut group, GROUP).await > 0 {
+            let answers = commit(&core, &group).await.map_err(|error| Shared(Arc::new(error)));
+            for (index, upload) in group.drain(..).enumerate() {
+                _ = upload.reply.send(match &answers {
+                    Ok(answers) => answers[index].clone().map_err(Into::into),
+                    Err(error) => Err(error.clone().into()),
+                });
+            }
+        }
+    });
+    sender
+}
+
+async fn commit(
+    core: &Core,
+    group: &[Upload],
+) -> Result<Vec<Result<(PictureId, Status), Refusal>>> {
+    let mut tx = core.db.write().await?;
+    // The lock also keeps another node from taking the same key at the same time.
+    let mut counts = Counts::lock(&mut tx).await?;
+    let mut known: HashMap<Vec<u8>, (PictureId, Status)> = HashMap::new();
+    let keys: Vec<_> = group
+        .iter()
+        .filter(|upload| upload.repeatable)
+        .map(|upload| upload.receipt_hash.clone())
+        .collect();
+    if !keys.is_empty() {
+        let query = sql(
+            "SELECT k.hash, p.id, p.status FROM upload_keys k JOIN pictures p ON p.id = k.picture WHERE k.hash IN",
+        );
+        known.extend(query.list(keys).all::<(Vec<u8>, (PictureId, Status))>(&mut tx).await?);
+    }
+    let first = counters::picture_ids(&mut tx, group.len()).await?;
+    let (mut answers, mut new) = (Vec::new(), Vec::new());
+    for (id, upload) in (first..).map(PictureId).zip(group) {
+        let (tiles, public) = (upload.prepared.size.tiles(), upload.uploader.public);
+        answers.push(match known.get(&upload.receipt_hash) {
+            Some(earlier) => Ok(*earlier),
+            None => counts.admit(&core.settings.limits, tiles, public).map(|()| {
+                counts.count(1, Status::Pending, false, tiles, public);
+                known.insert(upload.receipt_hash.clone(), (id, Status::Pending));
+                new.push((id, upload));
+                (id, Status::Pending)
+            }),
+        });
+    }
+    let rows = new.iter().map(|&(id, upload)| NewPicture {
+        id,
+        prepared: &upload.prepared,
+        place: None,
+        licence: Some(upload.licence),
+        public: upload.uploader.public,
+        receipt_hash: Some(upload.receipt_hash.clone()),
+    });
+    let rows: Vec<_> = rows.collect();
+    pictures::insert(&mut tx, &rows).await?;
+    let tiles: Vec<_> =
+        new.iter().map(|(id, upload)| (*id, upload.prepared.tiles.as_slice())).collect();
+    staging::add(&mut tx, &tiles).await?;
+    let keys = new.iter().filter(|(_, upload)| upload.repeatable);
+    let keys = keys
+        .map(|(id, upload)| [upload.receipt_hash.clone().into(), (*id).into(), now().into()])
+        .collect();
+    db::insert(&mut tx, "INSERT INTO upload_keys", keys).await?;
+    tx.commit().await?;
+    Ok(answers)
+}
+
+pub async fn forget_old_keys(core: &Core) -> Result<()> {
+    sql("DELETE FROM upload_keys WHERE created_at < NOW_MS / 1000 - ?")
+        .bind(KEY_SECONDS)
+        .run(&core.db)
+        .await
+        .map(drop)
+}

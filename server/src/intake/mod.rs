@@ -1,0 +1,83 @@
+//! Uploads: from a file to a durable, pending picture and its receipt.
+
+mod commit;
+pub mod decoding;
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use tilewall_shared::{
+    api::Uploaded,
+    grid::{BLOCK_TILES, Size},
+};
+use tokio::sync::{mpsc, oneshot};
+
+use self::commit::Upload;
+use crate::{
+    core::Core,
+    pictures::{self, Prepared},
+    refusal::Refusal,
+    secret,
+};
+
+pub use commit::forget_old_keys;
+
+/// Who is sending a picture.
+#[derive(Clone, Debug)]
+pub struct Uploader {
+    /// False with a token, which lifts the limits that are meant for the public.
+    pub public: bool,
+}
+
+pub struct Intake {
+    core: Arc<Core>,
+    licence: i64,
+    commits: mpsc::Sender<Upload>,
+}
+
+impl Intake {
+    pub async fn new(core: Arc<Core>) -> Result<Self> {
+        let licence = pictures::licence_id(&core.db, &core.settings.site.licence).await?;
+        Ok(Self { commits: commit::start(core.clone()), core, licence })
+    }
+
+    /// Refuses a size that this uploader may not send.
+    pub fn check_size(&self, size: Size, uploader: &Uploader) -> Result<(), Refusal> {
+        let side = if uploader.public { self.core.settings.limits.max_side } else { BLOCK_TILES };
+        if size.tiles() == 0 || size.width.max(size.height) > side {
+            let message = format!(
+                "A picture may be from 1×1 to {side}×{side} tiles, and this one is {size}."
+            );
+            return Err(Refusal::new(422, "bad_size", message));
+        }
+        Ok(())
+    }
+
+    /// Returns once the picture is durable. A repeat with the same `key` adds nothing, and gets the same answer.
+    pub async fn accept(
+        &self,
+        prepared: Prepared,
+        uploader: Uploader,
+        key: Option<&str>,
+    ) -> Result<Uploaded> {
+        self.check_size(prepared.size, &uploader)?;
+        self.core.check_disk()?;
+        // Receipts are stored hashed, so one that may be asked for again is derived from the key.
+        let derive = |key: &str| {
+            secret::encode(&secret::keyed(&self.core.secret, "receipt", key.as_bytes()))
+        };
+        let receipt = key.map_or_else(secret::generate, derive);
+        let (reply, answer) = oneshot::channel();
+        let upload = Upload {
+            prepared,
+            uploader,
+            licence: self.licence,
+            receipt_hash: secret::hash(&receipt),
+            repeatable: key.is_some(),
+            reply,
+        };
+        self.commits.send(upload).await.ok().context("intake has stopped")?;
+        let (id, status) = answer.await??;
+        Ok(Uploaded { id, status, receipt })
+    }
+}

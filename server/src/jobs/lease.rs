@@ -1,0 +1,159 @@
+//! Named leases that end by the database's clock.
+
+use std::{
+    collections::HashSet,
+    sync::{Arc, Mutex, Weak},
+    time::Duration,
+};
+
+use anyhow::Result;
+
+use crate::db::{Db, Tx, sql};
+
+/// How long a dead worker's work waits for another. It is five renewals, so a busy node keeps its leases.
+const TERM_MS: u32 = 10_000;
+const RENEWAL: Duration = Duration::from_secs(2);
+
+/// The leases of one process, which are renewed for as long as they are held.
+#[derive(Clone)]
+pub struct Leases(Arc<Holder>);
+
+struct Holder {
+    db: Db,
+    id: i64,
+    tokens: Mutex<HashSet<i64>>,
+}
+
+/// Dropping it gives it back.
+pub struct Lease {
+    leases: Leases,
+    name: String,
+    token: i64,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("the lease on {0} ran out before the work was done")]
+pub struct Lost(String);
+
+impl Leases {
+    pub fn new(db: Db) -> Self {
+        let holder = Arc::new(Holder { db, id: rand::random(), tokens: Mutex::default() });
+        tokio::spawn(renew(Arc::downgrade(&holder)));
+        Self(holder)
+    }
+
+    /// This process, as the `leases` table knows it.
+    pub fn holder(&self) -> i64 {
+        self.0.id
+    }
+
+    /// Takes the lease unless someone has it.
+    pub async fn try_take(&self, name: impl Into<String>) -> Result<Option<Lease>> {
+        let (name, token): (String, i64) = (name.into(), rand::random());
+        // Looking first keeps those who wait from queueing for SQLite's write lock.
+        let held =
+            sql("SELECT token FROM leases WHERE name = ? AND until_ms > NOW_MS").bind(&*name);
+        if held.first::<i64>(&self.0.db).await?.is_some() {
+            return Ok(None);
+        }
+        let taken = sql("INSERT INTO leases VALUES (?, ?, ?, NOW_MS + ?) ON CONFLICT (name)
+            DO UPDATE SET token = excluded.token, holder = excluded.holder, until_ms = excluded.until_ms
+            WHERE leases.until_ms <= NOW_MS");
+        if taken.bind(&*name).bind(token).bind(self.0.id).bind(TERM_MS).run(&self.0.db).await? == 0
+        {
+            return Ok(None);
+        }
+        self.0.tokens.lock().unwrap().insert(token);
+        Ok(Some(Lease { leases: self.clone(), name, token }))
+    }
+
+    /// Waits for the lease.
+    pub async fn take(&self, name: &str) -> Result<Lease> {
+        loop {
+            if let Some(lease) = self.try_take(name).await? {
+                return Ok(lease);
+            }
+            tokio::time::sleep(Duration::from_millis(100)).await;
+        }
+    }
+
+    /// Whether anyone holds a lease whose name starts with `prefix`.
+    pub async fn any_held(&self, prefix: &str) -> Result<bool> {
+        let query =
+            sql("SELECT EXISTS (SELECT 1 FROM leases WHERE name LIKE ? AND until_ms > NOW_MS)");
+        query.bind(format!("{prefix}%")).one(&self.0.db).await
+    }
+
+    /// Gives back all of this process's leases.
+    pub async fn release_all(&self) -> Result<()> {
+        sql("DELETE FROM leases WHERE holder = ?").bind(self.0.id).run(&self.0.db).await.map(drop)
+    }
+
+    pub async fn forget_ended(&self) -> Result<()> {
+        sql("DELETE FROM leases WHERE until_ms <= NOW_MS").run(&self.0.db).await.map(drop)
+    }
+}
+
+async fn renew(holder: Weak<Holder>) {
+    loop {
+        tokio::time::sleep(RENEWAL).await;
+        let Some(holder) = holder.upgrade() else { return };
+        let tokens: Vec<i64> = holder.tokens.lock().unwrap().iter().copied().collect();
+        // One at a time, since a statement that locked several could deadlock with their users.
+        for token in tokens {
+            let renewal = sql(
+                "UPDATE leases SET until_ms = NOW_MS + ? WHERE token = ? AND until_ms > NOW_MS",
+            );
+            if let Err(error) = renewal.bind(TERM_MS).bind(token).run(&holder.db).await {
+                tracing::warn!(error = format!("{error:#}"), "a lease could not be renewed");
+            }
+        }
+    }
+}
+
+impl Lease {
+    /// Fails with [`Lost`] unless it is still held. Nobody can then take it until `tx` ends.
+    pub async fn confirm(&self, tx: &mut Tx) -> Result<()> {
+        let query = sql(
+            "UPDATE leases SET until_ms = NOW_MS + ? WHERE name = ? AND token = ? AND until_ms > NOW_MS",
+        );
+        let held = query.bind(TERM_MS).bind(&*self.name).bind(self.token).run(tx).await? == 1;
+        if held { Ok(()) } else { Err(Lost(self.name.clone()).into()) }
+    }
+
+    /// Like [`Self::confirm`], and gives the lease back as part of the same commit.
+    pub async fn finish(self, tx: &mut Tx) -> Result<()> {
+        let query = sql("DELETE FROM leases WHERE name = ? AND token = ? AND until_ms > NOW_MS");
+        if query.bind(&*self.name).bind(self.token).run(&mut *tx).await? == 0 {
+            return Err(Lost(self.name.clone()).into());
+        }
+        tx.after_commit(move || _ = self.stop_renewing());
+        Ok(())
+    }
+
+    /// Gives it back, and waits until it is free.
+    pub async fn release(self) -> Result<()> {
+        self.stop_renewing();
+        self.deletion().run(&self.leases.0.db).await.map(drop)
+    }
+
+    fn stop_renewing(&self) -> bool {
+        self.leases.0.tokens.lock().unwrap().remove(&self.token)
+    }
+
+    fn deletion(&self) -> crate::db::Query {
+        sql("DELETE FROM leases WHERE name = ? AND token = ?").bind(&*self.name).bind(self.token)
+    }
+}
+
+impl Drop for Lease {
+    fn drop(&mut self) {
+        if self.stop_renewing()
+            && let Ok(runtime) = tokio::runtime::Handle::try_current()
+        {
+            let (deletion, db) = (self.deletion(), self.leases.0.db.clone());
+            // If this fails, the lease runs out by itself.
+            runtime.spawn(async move { deletion.run(&db).await });
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! The tilewall server. `docs/architecture.md` has the map; each group below uses only those under it.
+
+pub mod cli;
+pub mod http;
+pub mod workers;
+
+pub mod archive;
+pub mod bulk;
+pub mod intake;
+pub mod nodes;
+pub mod verify;
+
+pub mod accounts;
+pub mod moderation;
+
+pub mod lifecycle;
+
+pub mod placement;
+
+pub mod pyramid;
+
+pub mod packs;
+pub mod pictures;
+
+pub mod core;
+
+pub mod jobs;
+pub mod store;
+
+pub mod db;
+pub mod refusal;
+pub mod secret;
+pub mod settings;

@@ -1,0 +1,1 @@
+//! The processes that serve the wall, and how their work is going.

@@ -1,0 +1,111 @@
+//! The `tiles` table: which picture is on each tile, and where its bytes are.
+
+use std::{collections::BTreeMap, ops::Range};
+
+use anyhow::Result;
+use tilewall_shared::grid::{ChunkId, Rect, TilePos};
+
+use super::TileId;
+use crate::db::{self, BATCH, Db, FromRow, Query, Row, Tx, sql};
+
+/// The pack of a tile that is still in the staging table.
+pub const STAGED: i64 = 0;
+
+/// A row of the index.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Slot {
+    pub at: TilePos,
+    pub tile: TileId,
+    pub pack: i64,
+    pub start: u32,
+    pub length: u32,
+}
+
+impl Slot {
+    pub fn staged(tile: TileId, at: TilePos) -> Self {
+        Self { at, tile, pack: STAGED, start: 0, length: 0 }
+    }
+
+    pub fn range(&self) -> Range<u64> {
+        u64::from(self.start)..u64::from(self.start) + u64::from(self.length)
+    }
+}
+
+impl FromRow for Slot {
+    fn from_row(row: &mut Row) -> Result<Self> {
+        let at = TilePos::from_z(row.take()?);
+        let tile = TileId { picture: row.take()?, part: row.take()? };
+        Ok(Self { at, tile, pack: row.take()?, start: row.take()?, length: row.take()? })
+    }
+}
+
+/// The start of a query for [`Slot`]s, in which the tiles are `t`.
+pub fn select() -> Query {
+    sql("SELECT t.z, t.picture, t.part, t.pack, t.start, t.length FROM tiles t")
+}
+
+/// The public tiles of a chunk, in Z-order. Everything that draws the wall starts here.
+pub async fn shown(db: &Db, chunk: ChunkId) -> Result<Vec<Slot>> {
+    let range = chunk.z_range();
+    let query = select().push(
+        "WHERE t.z >= ? AND t.z < ?
+        AND (SELECT status FROM pictures WHERE id = t.picture) = 'placed' ORDER BY t.z",
+    );
+    query.bind(range.start).bind(range.end).all(db).await
+}
+
+/// The rows of those tiles, public or not, in no order.
+pub async fn at(db: &Db, tiles: impl Iterator<Item = TilePos>) -> Result<Vec<Slot>> {
+    let ranks: Vec<u64> = tiles.map(TilePos::z).collect();
+    let mut slots = Vec::new();
+    for ranks in ranks.chunks(BATCH) {
+        slots.extend(
+            select().push("WHERE t.z IN").list(ranks.iter().copied()).all::<Slot>(db).await?,
+        );
+    }
+    Ok(slots)
+}
+
+/// Fails if any of the tiles is taken.
+pub async fn insert(tx: &mut Tx, mut slots: Vec<Slot>) -> Result<()> {
+    slots.sort_by_cached_key(|slot| slot.at.z());
+    let row = |slot: Slot| {
+        let Slot { at, tile, pack, start, length } = slot;
+        [
+            at.z().into(),
+            tile.picture.into(),
+            tile.part.into(),
+            pack.into(),
+            start.into(),
+            length.into(),
+        ]
+    };
+    db::insert(tx, "INSERT INTO tiles", slots.into_iter().map(row).collect()).await
+}
+
+/// Frees the tiles of erased pictures, and leaves their bytes to the compactor.
+pub async fn remove(tx: &mut Tx, areas: &[Rect]) -> Result<()> {
+    let ranks: Vec<u64> = areas.iter().flat_map(|area| area.tiles()).map(TilePos::z).collect();
+    let mut dead = BTreeMap::new();
+    for ranks in ranks.chunks(BATCH) {
+        let query = sql("DELETE FROM tiles WHERE z IN").list(ranks.iter().copied());
+        for (pack, length) in
+            query.push("RETURNING pack, length").all::<(i64, u64)>(&mut *tx).await?
+        {
+            *dead.entry(pack).or_default() += length;
+        }
+    }
+    count_dead(tx, dead).await
+}
+
+/// Notes, for each pack, how many more of its bytes no tile points at.
+pub(super) async fn count_dead(tx: &mut Tx, mut dead: BTreeMap<i64, u64>) -> Result<()> {
+    dead.remove(&STAGED);
+    for (pack, bytes) in dead {
+        let query = sql(
+            "UPDATE packs SET live_bytes = live_bytes - ?, dead_since = COALESCE(dead_since, NOW_MS / 1000) WHERE id = ?",
+        );
+        query.bind(bytes).bind(pack).run(&mut *tx).await?;
+    }
+    Ok(())
+}

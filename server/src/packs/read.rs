@@ -1,0 +1,190 @@
+//! From rows of the index to checked bytes, however the tiles move meanwhile.
+
+use std::collections::HashMap;
+
+use anyhow::{Result, bail};
+use bytes::Bytes;
+use futures::{StreamExt, TryStreamExt, stream};
+use tilewall_pixels::Raster;
+use tilewall_shared::{
+    api::PictureId,
+    grid::{Size, TILE_PX, TilePos},
+    status::Status,
+};
+
+use super::{
+    TileId, format,
+    index::{self, STAGED, Slot},
+    staging,
+};
+use crate::{
+    core::{Core, blocking},
+    db::sql,
+    refusal::Refusal,
+    store::pack_file,
+};
+
+/// Reading this much that is not wanted costs less than one more request.
+const LARGEST_GAP: u64 = 256 << 10;
+const LONGEST_RUN: u64 = 8 << 20;
+const READS_AT_ONCE: usize = 8;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Tile {
+    /// Lossless WebP. It may share its memory with its neighbours.
+    Sound(Bytes),
+    Damaged,
+    /// Erased since its row was read.
+    Gone,
+}
+
+/// The bytes of each slot, in the same order. Neighbours in a pack come in one read.
+pub async fn tiles(core: &Core, slots: &[Slot]) -> Result<Vec<Tile>> {
+    let mut tiles = vec![Tile::Gone; slots.len()];
+    let mut wanted: Vec<(usize, Slot)> = slots.iter().copied().enumerate().collect();
+    while !wanted.is_empty() {
+        let stored =
+            stored(core, &wanted.iter().map(|(_, slot)| *slot).collect::<Vec<_>>()).await?;
+        let mut failed = Vec::new();
+        for ((index, slot), bytes) in wanted.into_iter().zip(stored) {
+            match if slot.pack == STAGED {
+                bytes
+            } else {
+                bytes.and_then(|record| format::open(slot.tile, &record))
+            } {
+                Some(webp) => tiles[index] = Tile::Sound(webp),
+                None => failed.push((index, slot)),
+            }
+        }
+        // The packer or the compactor may have moved them. Only the index can tell that from damage.
+        let current =
+            index::at(&core.db, Vec::from_iter(failed.iter().map(|(_, slot)| slot.at)).into_iter())
+                .await?;
+        let current: HashMap<_, _> = current.into_iter().map(|slot| (slot.tile, slot)).collect();
+        wanted = Vec::new();
+        for (index, slot) in failed {
+            match current.get(&slot.tile) {
+                Some(now) if *now != slot => wanted.push((index, *now)),
+                Some(_) => tiles[index] = report_damage(slot),
+                None => {}
+            }
+        }
+    }
+    Ok(tiles)
+}
+
+fn report_damage(Slot { at, tile, pack, .. }: Slot) -> Tile {
+    tracing::error!(
+        picture = tile.picture.0,
+        x = at.x,
+        y = at.y,
+        pack,
+        "a tile is damaged; run `tilewall verify`"
+    );
+    metrics::counter!("tilewall_damaged_tiles_total").increment(1);
+    Tile::Damaged
+}
+
+/// What lies where each slot points, unchecked: a pack's record, or a staged WebP.
+pub(super) async fn stored(core: &Core, slots: &[Slot]) -> Result<Vec<Option<Bytes>>> {
+    let staged: Vec<_> =
+        slots.iter().filter(|slot| slot.pack == STAGED).map(|slot| slot.tile).collect();
+    let mut found = staging::get(&core.db, &staged).await?;
+    let reads: Vec<_> = runs(slots).into_iter().map(|run| read_run(core, run)).collect();
+    let records: Vec<_> = stream::iter(reads).buffer_unordered(READS_AT_ONCE).try_collect().await?;
+    found.extend(records.into_iter().flatten());
+    Ok(slots.iter().map(|slot| found.remove(&slot.tile)).collect())
+}
+
+/// The packed slots, in groups that lie close together in one pack.
+fn runs(slots: &[Slot]) -> Vec<Vec<Slot>> {
+    let mut packed: Vec<_> = slots.iter().filter(|slot| slot.pack != STAGED).copied().collect();
+    packed.sort_unstable_by_key(|slot| (slot.pack, slot.start));
+    let mut runs: Vec<Vec<Slot>> = Vec::new();
+    for slot in packed {
+        let continues = |run: &&mut Vec<Slot>| {
+            run[0].pack == slot.pack
+                && slot.range().start <= run[run.len() - 1].range().end + LARGEST_GAP
+                && slot.range().end <= run[0].range().start + LONGEST_RUN
+        };
+        match runs.last_mut().filter(continues) {
+            Some(run) => run.push(slot),
+            None => runs.push(vec![slot]),
+        }
+    }
+    runs
+}
+
+async fn read_run(core: &Core, run: Vec<Slot>) -> Result<Vec<(TileId, Bytes)>> {
+    let start = run[0].range().start;
+    let end = run.iter().map(|slot| slot.range().end).max().unwrap_or(start);
+    let bytes = core.store.read(&pack_file(run[0].pack), start..end).await?;
+    let record = |slot: &Slot| {
+        let (from, to) =
+            ((slot.range().start - start) as usize, (slot.range().end - start) as usize);
+        (to <= bytes.len()).then(|| (slot.tile, bytes.slice(from..to)))
+    };
+    Ok(run.iter().filter_map(record).collect())
+}
+
+/// A picture's exact pixels, whatever its status. `None` if it is erased or never was.
+pub async fn picture(core: &Core, id: PictureId) -> Result<Option<Raster>> {
+    // A picture can be placed and packed, or erased, between the reads; each happens only once.
+    for _ in 0..3 {
+        let query = sql("SELECT status, width, height, x, y FROM pictures WHERE id = ?").bind(id);
+        let row: Option<(Status, u32, u32, Option<u32>, Option<u32>)> =
+            query.first(&core.db).await?;
+        let Some((_, width, height, x, y)) = row.filter(|row| row.0 != Status::Erased) else {
+            return Ok(None);
+        };
+        let size = Size::new(width, height);
+        let parts = match x.zip(y) {
+            Some((x, y)) => placed_parts(core, id, size, TilePos { x, y }).await?,
+            None => {
+                let ids: Vec<_> =
+                    (0..size.tiles() as u16).map(|part| TileId { picture: id, part }).collect();
+                staging::get(&core.db, &ids).await?.into_iter().collect()
+            }
+        };
+        if parts.len() as u64 == size.tiles() {
+            return blocking(move || assemble(size, parts)).await?.map(Some);
+        }
+    }
+    bail!(damaged())
+}
+
+pub fn damaged() -> Refusal {
+    Refusal::new(
+        500,
+        "damaged",
+        "The stored copy of this picture is damaged. The operator can restore it from a backup.",
+    )
+}
+
+async fn placed_parts(
+    core: &Core,
+    id: PictureId,
+    size: Size,
+    place: TilePos,
+) -> Result<Vec<(TileId, Bytes)>> {
+    let mut slots = index::at(&core.db, size.at(place).tiles()).await?;
+    slots.retain(|slot| slot.tile.picture == id);
+    let mut parts = Vec::new();
+    for (slot, tile) in slots.iter().zip(tiles(core, &slots).await?) {
+        match tile {
+            Tile::Sound(webp) => parts.push((slot.tile, webp)),
+            Tile::Damaged => bail!(damaged()),
+            Tile::Gone => {}
+        }
+    }
+    Ok(parts)
+}
+
+fn assemble(size: Size, parts: Vec<(TileId, Bytes)>) -> Result<Raster> {
+    let mut pixels = Raster::transparent(size.width * TILE_PX, size.height * TILE_PX);
+    for (tile, webp) in parts {
+        let (x, y) = (u32::from(tile.part) % size.width, u32::from(tile.part) / size.width);
+        pixels.paste(&Raster::from_webp(&webp)?, (x * TILE_PX).into(), (y * TILE_PX).into());
+    }
+    Ok(pixels)
+}

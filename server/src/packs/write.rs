@@ -1,0 +1,107 @@
+//! A new pack's way into the store: first its row, then its file, and only then tiles that point at it.
+
+use anyhow::{Result, ensure};
+use bytes::Bytes;
+
+use super::{
+    format::{Builder, Entry},
+    index::Slot,
+};
+use crate::{
+    core::Core,
+    db::{Tx, sql},
+    jobs::Lease,
+    store::pack_file,
+};
+
+/// A pack that has a row and no file yet.
+pub struct Begun {
+    id: i64,
+    lease: Lease,
+    bytes: Bytes,
+    entries: Vec<Entry>,
+}
+
+/// A durable pack that no tile points at yet. While this is held, the compactor leaves it alone.
+pub struct Written {
+    pub id: i64,
+    lease: Lease,
+    /// Its tiles as they will be in the index.
+    pub slots: Vec<Slot>,
+}
+
+pub(super) fn lease_name(id: i64) -> String {
+    format!("pack/{id}")
+}
+
+pub async fn begin(core: &Core, pack: Builder) -> Result<Begun> {
+    let (bytes, entries) = pack.finish();
+    let id = sql("UPDATE counters SET last_pack = last_pack + 1 RETURNING last_pack")
+        .one(&core.db)
+        .await?;
+    let lease = core.leases.take(&lease_name(id)).await?;
+    // It counts as dead until every record is pointed at. So if a crash leaves it a stray copy
+    // of a tile that is erased later, that copy is still cleared in time.
+    let row = sql("INSERT INTO packs VALUES (?, 'writing', ?, 0, NOW_MS / 1000)").bind(id);
+    row.bind(entries.iter().map(|entry| u64::from(entry.length)).sum::<u64>())
+        .run(&core.db)
+        .await?;
+    Ok(Begun { id, lease, bytes, entries })
+}
+
+impl Begun {
+    pub async fn upload(self, core: &Core) -> Result<Written> {
+        let Self { id, lease, bytes, entries } = self;
+        let put = core.store.put(&pack_file(id), bytes).await;
+        if put.is_err() {
+            // On a full disk this frees the space that the database needs. If it fails, the row leads the compactor here.
+            _ = core.store.delete(&pack_file(id)).await;
+        }
+        put?;
+        // If this process stalled, the compactor may have cleared the row before the file was there.
+        sql("INSERT INTO packs VALUES (?, 'dead', 0, 0, 0) ON CONFLICT DO NOTHING")
+            .bind(id)
+            .run(&core.db)
+            .await?;
+        let slot = |entry: Entry| Slot {
+            at: entry.at,
+            tile: entry.tile,
+            pack: id,
+            start: entry.start,
+            length: entry.length,
+        };
+        Ok(Written { id, lease, slots: entries.into_iter().map(slot).collect() })
+    }
+}
+
+impl Written {
+    /// Belongs in each transaction that points tiles at the pack; `bytes` is their records' length.
+    pub async fn count_live(&self, tx: &mut Tx, bytes: u64) -> Result<()> {
+        self.lease.confirm(tx).await?;
+        let query = sql("UPDATE packs SET state = 'sealed', live_bytes = live_bytes + ?,
+            dead_since = CASE WHEN live_bytes + ? = bytes THEN NULL ELSE dead_since END
+            WHERE id = ? AND state <> 'dead'");
+        let changed = query.bind(bytes).bind(bytes).bind(self.id).run(tx).await?;
+        ensure!(changed == 1, "pack {} was given up while it was being written", self.id);
+        Ok(())
+    }
+
+    pub async fn release(self) -> Result<()> {
+        self.lease.release().await
+    }
+}
+
+/// Splits tiles, in their order, into packs of at most `limit` bytes. Each comes with the sum of its costs.
+pub fn split<T>(tiles: impl IntoIterator<Item = (T, u64)>, limit: u64) -> Vec<(Vec<T>, u64)> {
+    let mut packs: Vec<(Vec<T>, u64)> = Vec::new();
+    for (tile, cost) in tiles {
+        match packs.last_mut().filter(|(_, total)| super::format::fits(total + cost, limit)) {
+            Some((tiles, total)) => {
+                tiles.push(tile);
+                *total += cost;
+            }
+            None => packs.push((vec![tile], cost)),
+        }
+    }
+    packs
+}

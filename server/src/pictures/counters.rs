@@ -1,0 +1,85 @@
+//! The one row of ids and counts. A transaction locks it after pictures and before anything else.
+
+use anyhow::Result;
+use tilewall_shared::status::Status;
+
+use crate::{
+    db::{FromRow, On, Row, Tx, sql},
+    refusal::Refusal,
+    settings::LimitSettings,
+};
+
+/// The counts, or a change to them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Counts {
+    pub pending: i64,
+    pub pending_public: i64,
+    pub held_tiles: i64,
+}
+
+impl FromRow for Counts {
+    fn from_row(row: &mut Row) -> Result<Self> {
+        Ok(Self { pending: row.take()?, pending_public: row.take()?, held_tiles: row.take()? })
+    }
+}
+
+impl Counts {
+    pub async fn read<'a>(on: impl Into<On<'a>>) -> Result<Self> {
+        sql("SELECT pending, pending_public, held_tiles FROM counters").one(on).await
+    }
+
+    /// Reads them, and keeps others from changing them until `tx` ends.
+    pub async fn lock(tx: &mut Tx) -> Result<Self> {
+        sql("SELECT pending, pending_public, held_tiles FROM counters FOR UPDATE").one(tx).await
+    }
+
+    /// Counts a picture in (`sign` 1) or out (`sign` -1).
+    pub fn count(&mut self, sign: i64, status: Status, has_place: bool, tiles: u64, public: bool) {
+        let pending = status == Status::Pending;
+        let holds = has_place || pending || status == Status::Approved;
+        self.pending += sign * i64::from(pending);
+        self.pending_public += sign * i64::from(pending && public);
+        self.held_tiles += sign * i64::from(holds) * tiles as i64;
+    }
+
+    /// Adds these to the stored counts.
+    pub async fn add(self, tx: &mut Tx) -> Result<()> {
+        let query = sql(
+            "UPDATE counters SET pending = pending + ?, pending_public = pending_public + ?, held_tiles = held_tiles + ?",
+        );
+        query
+            .bind(self.pending)
+            .bind(self.pending_public)
+            .bind(self.held_tiles)
+            .run(tx)
+            .await
+            .map(drop)
+    }
+
+    /// Refuses what would take the wall or the review queue past its limit.
+    pub fn admit(self, limits: &LimitSettings, tiles: u64, public: bool) -> Result<(), Refusal> {
+        let (capacity, queue) = (limits.capacity, limits.max_queue);
+        let free = capacity.saturating_sub(self.held_tiles as u64);
+        if tiles > free {
+            let message = match free {
+                0 => format!("The wall is full: all of its {capacity} tiles are taken."),
+                _ => format!(
+                    "The wall is too full for {tiles} more tiles: {free} of its {capacity} are free."
+                ),
+            };
+            return Err(Refusal::new(409, "wall_full", message));
+        }
+        if public && self.pending_public as u64 >= queue {
+            let message =
+                format!("The review queue is full, at {queue} pictures. Please try again later.");
+            return Err(Refusal::new(503, "queue_full", message).retry_after(3600));
+        }
+        Ok(())
+    }
+}
+
+/// Reserves `count` picture ids and returns the first.
+pub async fn picture_ids<'a>(on: impl Into<On<'a>>, count: usize) -> Result<i64> {
+    let query = sql("UPDATE counters SET last_picture = last_picture + ? RETURNING last_picture");
+    Ok(query.bind(count).one::<i64>(on).await? + 1 - count as i64)
+}

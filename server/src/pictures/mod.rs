@@ -1,0 +1,73 @@
+//! Pictures' rows and text. Their pixels are in `packs`, and their changes of state in `lifecycle`.
+
+pub mod browse;
+pub mod counters;
+mod insert;
+pub mod search;
+pub mod text;
+
+use anyhow::Result;
+pub use insert::{NewPicture, Prepared, digest, insert, licence_id};
+use tilewall_shared::{
+    api::{Picture, PictureId},
+    grid::TilePos,
+    status::Status,
+};
+
+use crate::db::{Db, FromRow, Query, Row, sql};
+
+/// All that is known of a picture.
+pub struct Record {
+    /// With the `reason`, which is not for the public.
+    pub picture: Picture,
+    pub receipt_hash: Option<Vec<u8>>,
+    /// Of its exact pixels, until it is erased.
+    pub digest: Option<i64>,
+}
+
+impl Record {
+    pub fn public(self) -> Picture {
+        Picture { reason: None, ..self.picture }
+    }
+}
+
+impl FromRow for Record {
+    fn from_row(row: &mut Row) -> Result<Self> {
+        let picture = Picture {
+            id: row.take()?,
+            status: row.take()?,
+            x: row.take()?,
+            y: row.take()?,
+            width: row.take()?,
+            height: row.take()?,
+            caption: row.take()?,
+            author: row.take()?,
+            link: row.take()?,
+            licence: row.take()?,
+            created_at: row.take()?,
+            placed_at: row.take()?,
+            reason: row.take()?,
+            flags: None,
+        };
+        Ok(Self { picture, receipt_hash: row.take()?, digest: row.take()? })
+    }
+}
+
+/// The start of a query for [`Record`]s, in which the pictures are `p`.
+pub fn select() -> Query {
+    sql("SELECT p.id, p.status, p.x, p.y, p.width, p.height, t.caption, t.author, t.link, l.text,
+        p.created_at, p.placed_at, p.reason, p.receipt_hash, p.digest
+        FROM pictures p LEFT JOIN texts t ON t.id = p.text LEFT JOIN licences l ON l.id = p.licence")
+}
+
+pub async fn get(db: &Db, id: PictureId) -> Result<Option<Record>> {
+    select().push("WHERE p.id = ?").bind(id).first(db).await
+}
+
+/// The public picture that covers a tile.
+pub async fn at(db: &Db, tile: TilePos) -> Result<Option<Picture>> {
+    let query =
+        select().push("WHERE p.id = (SELECT picture FROM tiles WHERE z = ?)").bind(tile.z());
+    let record: Option<Record> = query.first(db).await?;
+    Ok(record.map(Record::public).filter(|picture| picture.status == Status::Placed))
+}

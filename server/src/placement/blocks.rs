@@ -1,0 +1,134 @@
+//! The `placement_blocks` table, and the index of the room that is left in each block.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result};
+use tilewall_shared::grid::{BLOCK_TILES, Rect, Size, TilePos};
+
+use super::bitmap::Bitmap;
+use crate::db::{self, Db, On, Tx, sql};
+
+pub fn lease_name(block: i64) -> String {
+    format!("block/{block}")
+}
+
+/// Blocks are numbered down the right edge and then along the bottom, one ring after another.
+pub fn corner(block: i64) -> TilePos {
+    let ring = block.isqrt();
+    let step = block - ring * ring;
+    let (col, row) = if step < ring { (ring, step) } else { (step - ring, ring) };
+    TilePos { x: col as u32 * BLOCK_TILES, y: row as u32 * BLOCK_TILES }
+}
+
+/// The block that holds a tile.
+pub fn number(tile: TilePos) -> i64 {
+    let (col, row) = (i64::from(tile.x / BLOCK_TILES), i64::from(tile.y / BLOCK_TILES));
+    if row < col { col * col + row } else { row * row + row + col }
+}
+
+/// An area in the coordinates of its block.
+pub fn within_block(area: Rect) -> Rect {
+    Rect { x: area.x % BLOCK_TILES, y: area.y % BLOCK_TILES, ..area }
+}
+
+/// The block in which that size fits most tightly, found with one index seek. If there is none, the wall grows.
+pub(super) async fn with_room_for(db: &Db, size: Size, skip_leased: bool) -> Result<i64> {
+    loop {
+        let next: i64 =
+            sql("SELECT COALESCE(MAX(number) + 1, 0) FROM placement_blocks").one(db).await?;
+        let mut query = sql("SELECT block FROM placement_room WHERE width = ? AND height >= ?")
+            .bind(size.width)
+            .bind(size.height);
+        if skip_leased {
+            query = query.push("AND NOT EXISTS (SELECT 1 FROM leases WHERE name = 'block/' || block AND until_ms > NOW_MS)");
+        }
+        if let Some(block) = query.push("ORDER BY height, block LIMIT 1").first(db).await? {
+            return Ok(block);
+        }
+        let mut tx = db.write().await?;
+        open(&mut tx, next).await?;
+        tx.commit().await?;
+    }
+}
+
+/// Adds an empty block, unless another worker just has.
+pub async fn open(tx: &mut Tx, block: i64) -> Result<()> {
+    let TilePos { x, y } = corner(block);
+    let query = sql("INSERT INTO placement_blocks VALUES (?, ?, ?, 0, ?) ON CONFLICT DO NOTHING");
+    if query.bind(block).bind(x).bind(y).bind(Bitmap::default().to_bytes()).run(&mut *tx).await?
+        == 1
+    {
+        change_room(tx, block, &[], &Bitmap::default().room()).await?;
+    }
+    Ok(())
+}
+
+pub async fn bitmap<'a>(on: impl Into<On<'a>>, block: i64) -> Result<Bitmap> {
+    let on = on.into();
+    let mut query = sql("SELECT bitmap FROM placement_blocks WHERE number = ?").bind(block);
+    if matches!(on, On::Tx(_)) {
+        query = query.push("FOR UPDATE");
+    }
+    Bitmap::from_bytes(&query.one::<Vec<u8>>(on).await?)
+        .context("a block's bitmap is damaged; run `tilewall verify --repair`")
+}
+
+/// Marks areas as taken or free. Only the holder of a block's lease may take; anyone may free,
+/// since that spoils no plan.
+pub async fn mark(tx: &mut Tx, areas: &[Rect], taken: bool) -> Result<()> {
+    let mut by_block: BTreeMap<i64, Vec<Rect>> = BTreeMap::new();
+    for area in areas {
+        by_block.entry(number(area.origin())).or_default().push(within_block(*area));
+    }
+    for (block, areas) in by_block {
+        let old = bitmap(&mut *tx, block).await?;
+        let mut new = old.clone();
+        areas.into_iter().for_each(|area| new.set(area, taken));
+        store(tx, block, &new).await?;
+        change_room(tx, block, &old.room(), &new.room()).await?;
+    }
+    Ok(())
+}
+
+pub async fn store(tx: &mut Tx, block: i64, bitmap: &Bitmap) -> Result<()> {
+    let query = sql("UPDATE placement_blocks SET bitmap = ?, is_full = ? WHERE number = ?");
+    query.bind(bitmap.to_bytes()).bind(bitmap.is_full()).bind(block).run(tx).await.map(drop)
+}
+
+/// The room that is on record for a block, by width.
+pub async fn recorded_room<'a>(on: impl Into<On<'a>>, block: i64) -> Result<Vec<Size>> {
+    let query =
+        sql("SELECT width, height FROM placement_room WHERE block = ? ORDER BY width").bind(block);
+    Ok(query
+        .all::<(u32, u32)>(on)
+        .await?
+        .into_iter()
+        .map(|(width, height)| Size::new(width, height))
+        .collect())
+}
+
+/// Makes a block's recorded room agree with its bitmap.
+pub async fn recount_room(tx: &mut Tx, block: i64) -> Result<()> {
+    let room = bitmap(&mut *tx, block).await?.room();
+    let recorded = recorded_room(&mut *tx, block).await?;
+    change_room(tx, block, &recorded, &room).await
+}
+
+async fn change_room(tx: &mut Tx, block: i64, old: &[Size], new: &[Size]) -> Result<()> {
+    let gone: Vec<_> =
+        old.iter().filter(|size| !new.contains(size)).map(|size| size.width).collect();
+    if !gone.is_empty() {
+        sql("DELETE FROM placement_room WHERE block = ? AND width IN")
+            .bind(block)
+            .list(gone)
+            .run(&mut *tx)
+            .await?;
+    }
+    let added = new.iter().filter(|size| !old.contains(size));
+    db::insert(
+        tx,
+        "INSERT INTO placement_room",
+        added.map(|size| [size.width.into(), size.height.into(), block.into()]).collect(),
+    )
+    .await
+}

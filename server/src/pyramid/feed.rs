@@ -1,0 +1,155 @@
+//! This process's copy of the change log, from which it evicts its caches and tells its browsers.
+
+use std::{
+    collections::VecDeque,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use anyhow::Result;
+use tilewall_shared::{
+    api::{Change, Update, Wall},
+    grid::{MAX_LEVEL, TilePos},
+    limits::CACHE_SECONDS,
+};
+use tokio::sync::{Mutex, watch};
+
+use super::changes::{self, KEPT};
+use crate::core::Core;
+
+pub const POLL: Duration = Duration::from_millis(200);
+/// A process that has not heard from the database for this long asks before it answers.
+pub const TRUSTED: Duration = Duration::from_millis(700);
+/// The newest changes that an update lists. The rest become one area.
+const LISTED: usize = 64;
+
+pub struct Feed {
+    core: Arc<Core>,
+    log: watch::Sender<Log>,
+    polling: Mutex<()>,
+}
+
+pub struct Log {
+    wall: Wall,
+    recent: VecDeque<(Change, i64)>,
+    /// When the latest successful poll began.
+    asked: Instant,
+}
+
+fn now_ms() -> i64 {
+    jiff::Timestamp::now().as_millisecond()
+}
+
+impl Feed {
+    pub async fn new(core: Arc<Core>) -> Result<Self> {
+        let log = Log {
+            wall: Wall { levels: 1, ..Wall::default() },
+            recent: VecDeque::new(),
+            asked: Instant::now(),
+        };
+        let feed = Self { core, log: watch::Sender::new(log), polling: Mutex::default() };
+        feed.poll().await?;
+        Ok(feed)
+    }
+
+    /// The wall, once this process has caught up with the database and with `version`, if there is such a version.
+    pub async fn wall(&self, version: u64) -> Result<Wall> {
+        {
+            let log = self.log.borrow();
+            if log.asked.elapsed() < TRUSTED && log.wall.version >= version {
+                return Ok(log.wall);
+            }
+        }
+        self.newest().await
+    }
+
+    /// The wall as the database has it now.
+    pub async fn newest(&self) -> Result<Wall> {
+        self.poll().await?;
+        Ok(self.log.borrow().wall)
+    }
+
+    /// Wakes its holder at each new version, and holds no backlog for one that is slow.
+    pub fn subscribe(&self) -> watch::Receiver<Log> {
+        self.log.subscribe()
+    }
+
+    /// Reads what is new. Callers that arrive together share one query.
+    pub async fn poll(&self) -> Result<()> {
+        let arrived = Instant::now();
+        let _turn = tokio::time::timeout(Duration::from_secs(3), self.polling.lock())
+            .await
+            .map_err(|_| sqlx::Error::PoolTimedOut)?;
+        let (known, asked) = {
+            let log = self.log.borrow();
+            (log.wall.version, log.asked)
+        };
+        if asked > arrived {
+            return Ok(());
+        }
+        let asked = Instant::now();
+        let wall = changes::wall(&self.core.db).await?;
+        let new = if wall.version > known {
+            changes::between(&self.core.db, known, wall.version).await?
+        } else {
+            Vec::new()
+        };
+        let complete = known + new.len() as u64 == wall.version;
+        if complete {
+            new.iter()
+                .for_each(|(change, _)| self.core.stamps.touch(change.area, 0..MAX_LEVEL + 1));
+        } else {
+            self.core.stamps.touch_all();
+        }
+        self.log.send_if_modified(|log| {
+            if !complete {
+                log.recent.clear();
+            }
+            log.recent.extend(new.into_iter().map(|(change, age)| (change, now_ms() - age)));
+            log.recent.drain(..log.recent.len().saturating_sub(KEPT as usize));
+            (log.wall, log.asked) = (wall, asked);
+            wall.version != known
+        });
+        Ok(())
+    }
+}
+
+impl Log {
+    /// What has changed after a version; or, without one, for as long as a cache may keep a chunk.
+    pub fn since(&self, version: Option<u64>) -> Update {
+        let wall = self.wall;
+        let oldest = self.recent.front().map_or(wall.version + 1, |(change, _)| change.version);
+        let horizon = now_ms() - i64::from(CACHE_SECONDS) * 1000;
+        let (skipped, complete) = match version {
+            Some(version) => {
+                let skipped = self.recent.partition_point(|(change, _)| change.version <= version);
+                (skipped, (oldest - 1..=wall.version).contains(&version))
+            }
+            None => {
+                let skipped = self.recent.partition_point(|(_, at)| *at < horizon);
+                (skipped, skipped > 0 || oldest == 1)
+            }
+        };
+        if !complete {
+            let area = wall.extent().at(TilePos { x: 0, y: 0 });
+            return Update {
+                wall,
+                changes: vec![Change { version: wall.version, area, picture: None }],
+            };
+        }
+        let listed = skipped.max(self.recent.len().saturating_sub(LISTED));
+        let merge = |all: Change, next: Change| Change {
+            version: next.version,
+            area: all.area.union(next.area),
+            picture: None,
+        };
+        let summary = self.recent.range(skipped..listed).map(|(change, _)| *change).reduce(merge);
+        Update {
+            wall,
+            changes: summary
+                .into_iter()
+                .chain(self.recent.range(listed..).map(|(change, _)| *change))
+                .collect(),
+        }
+    }
+}

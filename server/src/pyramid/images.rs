@@ -1,0 +1,255 @@
+//! Every image that is made on demand, behind one cache with a byte limit.
+//!
+//! Identical requests share one drawing, and only a few drawings run at once, so a crawler that
+//! asks for cold chunks waits in a bounded line and holds up nobody else.
+
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+use bytes::Bytes;
+use tilewall_shared::{
+    api::PictureId,
+    grid::{ChunkId, Rect, Size, TilePos},
+};
+use tokio::sync::Semaphore;
+
+use super::{draw::Source, preview::Preview};
+use crate::{
+    core::{Core, Stamps, blocking, cores},
+    packs::{
+        index,
+        read::{self, Tile},
+    },
+    refusal::{Refusal, Shared},
+    settings::MB,
+};
+
+/// Cold requests that may wait. It is some fifty screens, or ten seconds of drawing.
+const WAITING: usize = 1024;
+/// Drawings whose sources are being read or are in memory.
+const READING: u32 = 16;
+/// A picture takes one of those places for each run of this many tiles.
+const TILES_A_PLACE: u64 = 256;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Format {
+    Jpeg,
+    Webp,
+}
+
+#[derive(Clone)]
+pub struct Image {
+    pub bytes: Bytes,
+    /// Changes whenever the bytes do, and is the same on every node.
+    pub tag: u64,
+}
+
+impl Image {
+    pub fn new(bytes: impl Into<Bytes>) -> Self {
+        let bytes = bytes.into();
+        Self { tag: (bytes.len() as u64) << 32 | u64::from(crc32fast::hash(&bytes)), bytes }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Subject {
+    Chunk(ChunkId, Format),
+    /// The stored tiles of a chunk of level 0.
+    Tiles(ChunkId),
+    Picture(PictureId, TilePos),
+    Preview(Preview),
+}
+
+impl Subject {
+    fn stamp(self, stamps: &Stamps) -> u32 {
+        match self {
+            Self::Chunk(chunk, _) | Self::Tiles(chunk) => stamps.of(chunk),
+            Self::Picture(_, corner) => stamps.of(corner.chunk(0)),
+            Self::Preview(preview) => {
+                preview.chunks().fold(0, |sum, chunk| sum.wrapping_add(stamps.of(chunk)))
+            }
+        }
+    }
+}
+
+#[derive(Clone)]
+enum Entry {
+    Image(Image),
+    Tiles(Arc<[(TilePos, Tile)]>),
+}
+
+impl Entry {
+    fn weight(&self) -> u32 {
+        const OVERHEAD: usize = 128;
+        let tile = |(_, tile): &(TilePos, Tile)| {
+            OVERHEAD + if let Tile::Sound(webp) = tile { webp.len() } else { 0 }
+        };
+        let bytes = match self {
+            Self::Image(image) => image.bytes.len(),
+            Self::Tiles(tiles) => tiles.iter().map(tile).sum(),
+        };
+        (OVERHEAD + bytes).try_into().unwrap_or(u32::MAX)
+    }
+}
+
+pub struct Images {
+    core: Arc<Core>,
+    cache: moka::future::Cache<(Subject, u32), Entry>,
+    waiting: Semaphore,
+    reading: Semaphore,
+    drawing: Arc<Semaphore>,
+    hits: metrics::Counter,
+    misses: metrics::Counter,
+}
+
+impl Images {
+    pub fn new(core: Arc<Core>) -> Self {
+        let cache = moka::future::Cache::builder()
+            .max_capacity(core.settings.tuning.cache_mb * MB)
+            .weigher(|_, entry: &Entry| entry.weight());
+        Self {
+            core,
+            cache: cache.build(),
+            waiting: Semaphore::new(WAITING),
+            reading: Semaphore::new(READING as usize),
+            drawing: Arc::new(Semaphore::new(cores())),
+            hits: metrics::counter!("tilewall_cache_hits_total"),
+            misses: metrics::counter!("tilewall_cache_misses_total"),
+        }
+    }
+
+    pub async fn chunk(&self, chunk: ChunkId, format: Format) -> Result<Image> {
+        let background = self.core.settings.site.background;
+        let make = async move {
+            let source = Source::read(&self.core, chunk).await?;
+            self.draw(move || match format {
+                Format::Jpeg => source.pixels().to_jpeg(background),
+                Format::Webp => source.into_webp(),
+            })
+            .await
+        };
+        self.image(Subject::Chunk(chunk, format), 1, make).await
+    }
+
+    /// One public tile. A miss brings its neighbours into the cache with it.
+    pub async fn tile(&self, at: TilePos) -> Result<Tile> {
+        let make = async {
+            let slots = index::shown(&self.core.db, at.chunk(0)).await?;
+            // A copy, since a slice would keep the whole read alive, erased records and all.
+            let own = |tile| {
+                if let Tile::Sound(webp) = tile {
+                    Tile::Sound(Bytes::copy_from_slice(&webp))
+                } else {
+                    tile
+                }
+            };
+            let tiles = read::tiles(&self.core, &slots).await?.into_iter().map(own);
+            Ok(Entry::Tiles(slots.iter().map(|slot| slot.at).zip(tiles).collect()))
+        };
+        let subject = Subject::Tiles(at.chunk(0));
+        let Entry::Tiles(tiles) = self.get(subject, 1, make).await? else {
+            unreachable!("tiles are cached as tiles")
+        };
+        let tile = tiles
+            .iter()
+            .find(|(position, _)| *position == at)
+            .map_or(Tile::Gone, |(_, tile)| tile.clone());
+        Ok(tile)
+    }
+
+    /// A picture as PNG. The caller has checked who may see it. It is cached only if it has a place.
+    pub async fn picture(
+        &self,
+        id: PictureId,
+        size: Size,
+        place: Option<TilePos>,
+    ) -> Result<Image> {
+        let make = async {
+            let pixels = read::picture(&self.core, id).await?;
+            let pixels =
+                pixels.ok_or_else(|| Refusal::new(410, "gone", "This picture has been erased."))?;
+            self.draw(move || pixels.to_png()).await
+        };
+        let places = size.tiles().div_ceil(TILES_A_PLACE).min(READING.into()) as u32;
+        match place {
+            Some(corner) => self.image(Subject::Picture(id, corner), places, make).await,
+            None => self.in_turn(places, make).await,
+        }
+    }
+
+    /// A 1200×630 JPEG of an area among its neighbours.
+    pub async fn preview(&self, subject: Rect, framed: bool) -> Result<Image> {
+        let (preview, background) =
+            (Preview::of(subject, framed), self.core.settings.site.background);
+        let make = async {
+            let mut sources = Vec::new();
+            for chunk in Vec::from_iter(preview.chunks()) {
+                sources.push(Source::read(&self.core, chunk).await?);
+            }
+            self.draw(move || preview.draw(&sources).to_jpeg(background)).await
+        };
+        self.image(Subject::Preview(preview), 4, make).await
+    }
+
+    /// Frees what is out of date. No request can reach it, but it may hold erased pixels.
+    pub async fn sweep(&self) {
+        let stale: Vec<_> = self
+            .cache
+            .iter()
+            .map(|(key, _)| *key)
+            .filter(|(subject, stamp)| subject.stamp(&self.core.stamps) != *stamp)
+            .collect();
+        for key in stale {
+            self.cache.invalidate(&key).await;
+        }
+        self.cache.run_pending_tasks().await;
+        metrics::gauge!("tilewall_cache_bytes").set(self.cache.weighted_size() as f64);
+    }
+
+    async fn image(
+        &self,
+        subject: Subject,
+        places: u32,
+        make: impl Future<Output = Result<Image>> + Send,
+    ) -> Result<Image> {
+        let entry = self.get(subject, places, async { make.await.map(Entry::Image) }).await?;
+        let Entry::Image(image) = entry else { unreachable!("images are cached as images") };
+        Ok(image)
+    }
+
+    async fn get(
+        &self,
+        subject: Subject,
+        places: u32,
+        make: impl Future<Output = Result<Entry>> + Send,
+    ) -> Result<Entry> {
+        let key = (subject, subject.stamp(&self.core.stamps));
+        if let Some(entry) = self.cache.get(&key).await {
+            self.hits.increment(1);
+            return Ok(entry);
+        }
+        self.misses.increment(1);
+        let shared = Box::pin(self.cache.try_get_with(key, self.in_turn(places, make)));
+        shared.await.map_err(|error| anyhow!(Shared(error)))
+    }
+
+    async fn in_turn<T>(&self, places: u32, make: impl Future<Output = Result<T>>) -> Result<T> {
+        let busy = |_| {
+            Refusal::new(
+                503,
+                "busy",
+                "The server is busy drawing the wall. Please try again in a moment.",
+            )
+            .retry_after(2)
+        };
+        let _waiting = self.waiting.try_acquire().map_err(busy)?;
+        let _reading = self.reading.acquire_many(places).await?;
+        make.await
+    }
+
+    async fn draw(&self, work: impl FnOnce() -> Vec<u8> + Send + 'static) -> Result<Image> {
+        // The permit goes with the work, which goes on even if the request is dropped.
+        let permit = self.drawing.clone().acquire_owned().await?;
+        blocking(move || (Image::new(work()), permit).0).await
+    }
+}

@@ -1,0 +1,127 @@
+//! The queue of tiles whose look has changed.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use tilewall_shared::grid::{CHUNK_TILES, ChunkId, Rect, TilePos};
+
+use super::BASE;
+use crate::{
+    core::Core,
+    db::{self, Db, Tx, sql},
+};
+
+const SIDE: u32 = CHUNK_TILES << BASE;
+/// Bounds on one batch, which keep a takedown's wait behind it to a fraction of a second.
+const BATCH_CHUNKS: usize = 16;
+const BATCH_TILES: u32 = 8000;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Arrival,
+    /// Drawn before any arrival.
+    Takedown,
+}
+
+/// Some of the tiles of one chunk of the base level.
+#[derive(Clone, Copy, Default)]
+pub struct Mask([u32; SIDE as usize]);
+
+impl Mask {
+    /// These tiles, and those of a stored mask.
+    fn with(mut self, stored: &[u8]) -> Self {
+        self.0
+            .iter_mut()
+            .zip(stored.as_chunks().0)
+            .for_each(|(row, bytes)| *row |= u32::from_le_bytes(*bytes));
+        self
+    }
+
+    pub fn has(&self, tile: TilePos) -> bool {
+        self.0[(tile.y % SIDE) as usize] >> (tile.x % SIDE) & 1 == 1
+    }
+
+    pub fn tiles(self, chunk: ChunkId) -> impl Iterator<Item = TilePos> {
+        chunk.rect().tiles().filter(move |tile| self.has(*tile))
+    }
+}
+
+/// Queues areas in the transaction that changes them.
+pub async fn add(core: &Core, tx: &mut Tx, areas: &[Rect], kind: Kind) -> Result<()> {
+    let mut masks: BTreeMap<ChunkId, Mask> = BTreeMap::new();
+    for tile in areas.iter().flat_map(|area| area.tiles()) {
+        masks.entry(tile.chunk(BASE)).or_default().0[(tile.y % SIDE) as usize] |=
+            1 << (tile.x % SIDE);
+    }
+    let now = jiff::Timestamp::now().as_millisecond();
+    let row = |(chunk, mask): (ChunkId, Mask)| {
+        let bytes = mask.0.map(u32::to_le_bytes).concat();
+        [
+            (kind == Kind::Takedown).into(),
+            chunk.rect().x.into(),
+            chunk.rect().y.into(),
+            bytes.into(),
+            now.into(),
+        ]
+    };
+    db::insert(
+        tx,
+        "INSERT INTO redraws (takedown, x, y, mask, queued_ms)",
+        masks.into_iter().map(row).collect(),
+    )
+    .await?;
+    // Tiles and the lowest levels come straight from the index, so here they are right at once.
+    let (stamps, wake, areas) = (core.stamps.clone(), core.wake.pyramid.clone(), areas.to_vec());
+    tx.after_commit(move || {
+        areas.into_iter().for_each(|area| stamps.touch(area, 0..BASE));
+        wake.notify_one();
+    });
+    Ok(())
+}
+
+#[derive(Default)]
+pub(super) struct Batch {
+    pub ids: Vec<i64>,
+    pub masks: BTreeMap<ChunkId, Mask>,
+}
+
+/// The next rows to draw. Takedowns come alone: they read no pack, so a failing store cannot hold them up.
+pub(super) async fn next(db: &Db) -> Result<Batch> {
+    let query =
+        sql("SELECT id, takedown, x, y, mask FROM redraws ORDER BY takedown DESC, id LIMIT ?")
+            .bind(db::BATCH);
+    let rows: Vec<(i64, bool, u32, u32, Vec<u8>)> = query.all(db).await?;
+    let (mut batch, any_takedown) = (Batch::default(), rows.first().is_some_and(|row| row.1));
+    let mut tiles = 0;
+    for (id, takedown, x, y, bytes) in rows {
+        let chunk = TilePos { x, y }.chunk(BASE);
+        let is_full = batch.masks.len() >= BATCH_CHUNKS || tiles >= BATCH_TILES;
+        if takedown != any_takedown || is_full && !batch.masks.contains_key(&chunk) {
+            continue;
+        }
+        let mask = batch.masks.entry(chunk).or_default();
+        *mask = mask.with(&bytes);
+        tiles += bytes.iter().map(|byte| byte.count_ones()).sum::<u32>();
+        batch.ids.push(id);
+    }
+    Ok(batch)
+}
+
+/// The id of the last row in the queue.
+pub(super) async fn last(db: &Db) -> Result<Option<i64>> {
+    sql("SELECT MAX(id) FROM redraws").one(db).await
+}
+
+/// The tiles of a chunk that are waiting to be drawn.
+pub async fn queued(db: &Db, chunk: ChunkId) -> Result<Vec<Mask>> {
+    let query = sql("SELECT mask FROM redraws WHERE x = ? AND y = ?")
+        .bind(chunk.rect().x)
+        .bind(chunk.rect().y);
+    Ok(query.all::<Vec<u8>>(db).await?.iter().map(|bytes| Mask::default().with(bytes)).collect())
+}
+
+/// Whether one more batch would empty the queue.
+pub async fn is_short(db: &Db) -> Result<bool> {
+    let query = sql("SELECT COUNT(*) FROM (SELECT DISTINCT x, y FROM redraws LIMIT ?) AS chunks");
+    Ok(query.bind(BATCH_CHUNKS).one::<usize>(db).await? < BATCH_CHUNKS)
+}

@@ -1,0 +1,189 @@
+//! Pictures, tiles, staged bytes, bitmaps and counts, all in one snapshot of the database.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anyhow::Result;
+use tilewall_shared::{
+    api::PictureId,
+    grid::{BLOCK_TILES, ChunkId, Size, TilePos},
+    status::Status,
+};
+
+use super::{Remedy, Report};
+use crate::{
+    core::Core,
+    db::{Tx, sql},
+    pictures::counters::Counts,
+    placement::{bitmap::Bitmap, blocks},
+    pyramid::BASE,
+};
+
+const PAGE: usize = 20_000;
+
+/// Returns the chunks of the base level that have tiles.
+pub async fn check(core: &Core, report: &dyn Report) -> Result<BTreeSet<ChunkId>> {
+    let mut tx = core.db.snapshot().await?;
+    report.stage("Database", 1);
+    if tx.is_sqlite() {
+        for line in sql("PRAGMA quick_check(20)")
+            .all::<String>(&mut tx)
+            .await?
+            .into_iter()
+            .filter(|line| line != "ok")
+        {
+            report.lost(format!("the database file is damaged: {line}"));
+        }
+    }
+    let (counts, last): (Counts, u64) =
+        sql("SELECT pending, pending_public, held_tiles, last_picture FROM counters")
+            .one(&mut tx)
+            .await?;
+    report.stage("Index", counts.held_tiles.max(0) as u64 + last);
+    let tiles = check_tiles(&mut tx, report).await?;
+    let actual = check_pictures(&mut tx, tiles.sound, report).await?;
+    if actual != counts {
+        let difference = Counts {
+            pending: actual.pending - counts.pending,
+            pending_public: actual.pending_public - counts.pending_public,
+            held_tiles: actual.held_tiles - counts.held_tiles,
+        };
+        report.mendable(
+            "the counts of pending pictures and held tiles are wrong".into(),
+            Remedy::AdjustCounts(difference),
+        );
+    }
+    check_blocks(&mut tx, tiles.taken, report).await?;
+    check_staging(&mut tx, report).await?;
+    let query = sql(
+        "SELECT id FROM packs WHERE live_bytes <> (SELECT COALESCE(SUM(length), 0) FROM tiles WHERE pack = packs.id)",
+    );
+    for pack in query.all(&mut tx).await? {
+        report.mendable(
+            format!("the count of live bytes in pack {pack} is wrong"),
+            Remedy::RecountPack(pack),
+        );
+    }
+    Ok(tiles.chunks)
+}
+
+#[derive(Default)]
+struct Tiles {
+    taken: BTreeMap<i64, Bitmap>,
+    /// Those whose row agrees with their picture's.
+    sound: BTreeMap<i64, Bitmap>,
+    chunks: BTreeSet<ChunkId>,
+}
+
+async fn check_tiles(tx: &mut Tx, report: &dyn Report) -> Result<Tiles> {
+    let (mut tiles, mut from) = (Tiles::default(), 0);
+    loop {
+        let query = sql("SELECT t.z, t.picture, p.x + t.part % p.width, p.y + t.part / p.width,
+            t.pack = 0 OR EXISTS (SELECT 1 FROM packs WHERE id = t.pack AND state = 'sealed')
+            FROM tiles t LEFT JOIN pictures p ON p.id = t.picture WHERE t.z >= ? ORDER BY t.z LIMIT ?");
+        let rows: Vec<(u64, PictureId, Option<u32>, Option<u32>, bool)> =
+            query.bind(from).bind(PAGE).all(&mut *tx).await?;
+        let Some(last) = rows.last() else { return Ok(tiles) };
+        from = last.0 + 1;
+        report.advance(rows.len() as u64);
+        for (z, picture, x, y, has_pack) in rows {
+            let at = TilePos::from_z(z);
+            let (block, area) = (blocks::number(at), blocks::within_block(Size::ONE.at(at)));
+            tiles.taken.entry(block).or_default().set(area, true);
+            tiles.chunks.insert(at.chunk(BASE));
+            if (x, y) == (Some(at.x), Some(at.y)) {
+                tiles.sound.entry(block).or_default().set(area, true);
+            } else {
+                report.lost(format!(
+                    "picture {picture} is indexed on tile ({}, {}), which is not its place",
+                    at.x, at.y
+                ));
+            }
+            if !has_pack {
+                report.lost(format!(
+                    "picture {picture} has a tile in a pack that the database does not know"
+                ));
+            }
+        }
+    }
+}
+
+/// Each picture takes its tiles out of `sound`, so an overlap shows as well as a gap. Returns the true counts.
+async fn check_pictures(
+    tx: &mut Tx,
+    mut sound: BTreeMap<i64, Bitmap>,
+    report: &dyn Report,
+) -> Result<Counts> {
+    let (mut counts, mut after) = (Counts::default(), PictureId(0));
+    loop {
+        let query = sql(
+            "SELECT id, status, width, height, x, y, public FROM pictures WHERE id > ? ORDER BY id LIMIT ?",
+        );
+        type Row = (PictureId, Status, u32, u32, Option<u32>, Option<u32>, bool);
+        let rows: Vec<Row> = query.bind(after).bind(PAGE).all(&mut *tx).await?;
+        let Some(last) = rows.last() else { return Ok(counts) };
+        after = last.0;
+        report.advance(rows.len() as u64);
+        for (id, status, width, height, x, y, public) in rows {
+            let size = Size::new(width, height);
+            counts.count(1, status, x.is_some(), size.tiles(), public);
+            let Some((x, y)) = x.zip(y) else {
+                if matches!(status, Status::Placed | Status::Removed) {
+                    report.lost(format!("picture {id} is {} but has no place", status.name()));
+                }
+                continue;
+            };
+            let area = blocks::within_block(size.at(TilePos { x, y }));
+            if area.right().max(area.bottom()) > BLOCK_TILES {
+                report.lost(format!("picture {id} crosses the edge of its block"));
+                continue;
+            }
+            let bitmap = sound.entry(blocks::number(TilePos { x, y })).or_default();
+            if !bitmap.all_taken(area) {
+                report.lost(format!("picture {id} lacks some of its tiles in the index"));
+            }
+            bitmap.set(area, false);
+        }
+    }
+}
+
+async fn check_blocks(
+    tx: &mut Tx,
+    mut taken: BTreeMap<i64, Bitmap>,
+    report: &dyn Report,
+) -> Result<()> {
+    let wrong = |block| {
+        report.mendable(
+            format!("the map of free tiles in block {block} is wrong"),
+            Remedy::RemapBlock(block),
+        )
+    };
+    let rows: Vec<(i64, bool, Vec<u8>)> =
+        sql("SELECT number, is_full, bitmap FROM placement_blocks").all(&mut *tx).await?;
+    for (block, is_full, bytes) in rows {
+        let actual = taken.remove(&block).unwrap_or_default();
+        if bytes != actual.to_bytes()
+            || is_full != actual.is_full()
+            || blocks::recorded_room(&mut *tx, block).await? != actual.room()
+        {
+            wrong(block);
+        }
+    }
+    taken.into_keys().for_each(wrong);
+    Ok(())
+}
+
+async fn check_staging(tx: &mut Tx, report: &dyn Report) -> Result<()> {
+    let query = sql("SELECT id FROM pictures p WHERE x IS NULL AND status <> 'erased'
+        AND width * height <> (SELECT COUNT(*) FROM staged_tiles WHERE id >= p.id * 16384 AND id < (p.id + 1) * 16384)
+        UNION SELECT picture FROM tiles t WHERE pack = 0
+        AND NOT EXISTS (SELECT 1 FROM staged_tiles WHERE id = t.picture * 16384 + t.part)");
+    for id in query.all::<PictureId>(&mut *tx).await? {
+        report.lost(format!("picture {id} lacks some of its staged tiles"));
+    }
+    let query = sql("SELECT DISTINCT s.id / 16384 FROM staged_tiles s
+        WHERE NOT EXISTS (SELECT 1 FROM pictures WHERE id = s.id / 16384 AND status <> 'erased')");
+    for id in query.all::<PictureId>(tx).await? {
+        report.lost(format!("picture {id} is erased but still has staged tiles"));
+    }
+    Ok(())
+}

@@ -1,0 +1,67 @@
+//! Every byte of every pack, against its checksums and the index.
+
+use std::collections::{BTreeSet, HashSet};
+
+use anyhow::Result;
+
+use super::{Remedy, Report};
+use crate::{
+    core::{Core, MARKER},
+    db::sql,
+    packs::{TileId, compactor, format},
+    store::{pack_file, pack_id},
+};
+
+pub async fn check(core: &Core, report: &dyn Report) -> Result<()> {
+    // A pack has its row before its file and after it, so one that comes or goes is in one of the two lists.
+    let mut known: HashSet<i64> =
+        sql("SELECT id FROM packs").all(&core.db).await?.into_iter().collect();
+    let files = core.store.list().await?;
+    known.extend(sql("SELECT id FROM packs").all::<i64>(&core.db).await?);
+    for file in files
+        .iter()
+        .filter(|file| *file != MARKER && !pack_id(file).is_some_and(|id| known.contains(&id)))
+    {
+        report.unknown_file(file);
+    }
+    let sealed: Vec<i64> =
+        sql("SELECT id FROM packs WHERE state = 'sealed' ORDER BY id").all(&core.db).await?;
+    report.stage("Packs", sealed.len() as u64);
+    for id in sealed {
+        check_pack(core, id, report).await?;
+        report.advance(1);
+    }
+    Ok(())
+}
+
+async fn check_pack(core: &Core, id: i64, report: &dyn Report) -> Result<()> {
+    let name = pack_file(id);
+    let file = core.store.get(&name).await?;
+    // Read after the file: whatever still points at the pack now needed it then.
+    let live = compactor::live_slots(&core.db, id).await?;
+    let is_sound = |tile: TileId, start: u32, length: u32| {
+        let range = start as usize..start as usize + length as usize;
+        file.as_ref().is_some_and(|file| {
+            range.end <= file.len() && format::open(tile, &file.slice(range)).is_some()
+        })
+    };
+    let lost: BTreeSet<_> = live
+        .iter()
+        .filter(|slot| !is_sound(slot.tile, slot.start, slot.length))
+        .map(|slot| slot.tile.picture)
+        .collect();
+    let contents = file.as_deref().map(format::contents);
+    let cause = match &contents {
+        None => format!("{name} is missing"),
+        Some(Err(malformed)) => format!("{name} is unsound: {malformed}"),
+        Some(Ok(_)) => format!("a tile in {name} fails its checksum"),
+    };
+    for picture in &lost {
+        report.lost(format!("picture {picture} is damaged: {cause}"));
+    }
+    let whole = matches!(contents, Some(Ok(entries)) if entries.iter().all(|entry| is_sound(entry.tile, entry.start, entry.length)));
+    if !whole && lost.is_empty() && !live.is_empty() {
+        report.mendable(format!("{cause}, but no picture is affected"), Remedy::RewritePack(id));
+    }
+    Ok(())
+}

@@ -1,0 +1,75 @@
+//! Derives again what a check found to be wrong.
+
+use anyhow::Result;
+use tilewall_shared::grid::{BLOCK_TILES, Size, TilePos};
+
+use super::Remedy;
+use crate::{
+    core::Core,
+    db::{BATCH, Tx, sql},
+    packs::compactor,
+    placement::{bitmap::Bitmap, blocks},
+    pyramid::{
+        redraws::{self, Kind},
+        stored, writer,
+    },
+};
+
+pub async fn repair(core: &Core, remedies: &[Remedy]) -> Result<()> {
+    let lease = core.leases.take(writer::LEASE).await?;
+    for remedy in remedies {
+        let mut tx = core.db.write().await?;
+        lease.confirm(&mut tx).await?;
+        apply(core, &mut tx, *remedy).await?;
+        tx.commit().await?;
+    }
+    lease.release().await?;
+    writer::catch_up(core, &Default::default()).await?;
+    if remedies.iter().any(|remedy| matches!(remedy, Remedy::RewritePack(_))) {
+        compactor::compact(core, &|_, _| {}).await?;
+    }
+    Ok(())
+}
+
+async fn apply(core: &Core, tx: &mut Tx, remedy: Remedy) -> Result<()> {
+    match remedy {
+        Remedy::Redraw(chunk) => {
+            // Any one tile leads the writer to the chunk, and a chunk without a row is drawn whole.
+            stored::delete(tx, chunk).await?;
+            redraws::add(core, tx, &[Size::ONE.at(chunk.rect().origin())], Kind::Arrival).await
+        }
+        Remedy::RemapBlock(block) => remap(tx, block).await,
+        Remedy::AdjustCounts(difference) => difference.add(tx).await,
+        Remedy::RecountPack(pack) => {
+            let query = sql("UPDATE packs SET dead_since = 0,
+                live_bytes = (SELECT COALESCE(SUM(length), 0) FROM tiles WHERE pack = packs.id) WHERE id = ?");
+            query.bind(pack).run(tx).await.map(drop)
+        }
+        Remedy::RewritePack(pack) => {
+            sql("UPDATE packs SET dead_since = 0 WHERE id = ?").bind(pack).run(tx).await.map(drop)
+        }
+    }
+}
+
+async fn remap(tx: &mut Tx, block: i64) -> Result<()> {
+    blocks::open(tx, block).await?;
+    sql("SELECT number FROM placement_blocks WHERE number = ? FOR UPDATE")
+        .bind(block)
+        .run(&mut *tx)
+        .await?;
+    let ranks: Vec<_> = Size::new(BLOCK_TILES, BLOCK_TILES)
+        .at(blocks::corner(block))
+        .tiles()
+        .map(TilePos::z)
+        .collect();
+    let mut bitmap = Bitmap::default();
+    for ranks in ranks.chunks(BATCH) {
+        for z in
+            sql("SELECT z FROM tiles WHERE z IN").list(ranks.iter().copied()).all(&mut *tx).await?
+        {
+            bitmap.set(blocks::within_block(Size::ONE.at(TilePos::from_z(z))), true);
+        }
+    }
+    blocks::store(tx, block, &bitmap).await?;
+    blocks::recount_room(tx, block).await
+}

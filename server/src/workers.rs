@@ -1,0 +1,47 @@
+//! The background jobs that every `serve` and `worker` process runs.
+
+use std::{sync::Arc, time::Duration};
+
+use anyhow::Result;
+use tokio::task::JoinSet;
+
+use crate::{core::Core, intake, jobs::Job, lifecycle, moderation, packs, placement, pyramid};
+
+/// How often the queues on a picture's way to the wall are checked for work from other processes.
+const BRISK: Duration = Duration::from_millis(250);
+/// After a batch that emptied the queue, so that a stream of changes shares its redrawing.
+const PYRAMID_REST: Duration = Duration::from_millis(200);
+const MINUTE: Duration = Duration::from_secs(60);
+
+/// Dropping the set stops them.
+pub fn start(core: &Arc<Core>) -> JoinSet<()> {
+    let mut jobs = vec![
+        core.job("pyramid", BRISK, draw).woken_by(&core.wake.pyramid),
+        core.job("packer", Duration::from_secs(5), |core| async move {
+            packs::packer::step(&core).await
+        }),
+        core.job("compactor", MINUTE, |core| async move { packs::compactor::step(&core).await }),
+        core.job("expiry", MINUTE, |core| async move { lifecycle::expiry::step(&core).await }),
+        core.job("tidying", 10 * MINUTE, tidy),
+    ];
+    let placer =
+        || core.job("placement", BRISK, |core| async move { placement::worker::step(&core).await });
+    jobs.extend((0..core.settings.tuning.workers).map(|_| placer().woken_by(&core.wake.placement)));
+    jobs.extend(moderation::jobs(core));
+    jobs.into_iter().map(|job: Job| job.run(core.db.clone())).collect()
+}
+
+async fn draw(core: Arc<Core>) -> Result<bool> {
+    let drew = pyramid::writer::step(&core, &Default::default()).await?;
+    if drew && pyramid::redraws::is_short(&core.db).await? {
+        tokio::time::sleep(PYRAMID_REST).await;
+    }
+    Ok(drew)
+}
+
+async fn tidy(core: Arc<Core>) -> Result<bool> {
+    intake::forget_old_keys(&core).await?;
+    core.leases.forget_ended().await?;
+    core.db.scrub().await?;
+    Ok(false)
+}

@@ -1,0 +1,1 @@
+//! Backups, exports, and what other software reads.

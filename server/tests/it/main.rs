@@ -1,0 +1,12 @@
+//! The server's tests, as one program so that it links once. Each test has a wall of its own:
+//! on SQLite, or on PostgreSQL if `TILEWALL_TEST_POSTGRES` has a server's URL.
+
+mod steps;
+mod support;
+
+mod archive;
+mod cluster;
+mod import;
+mod journey;
+mod moderation;
+mod upload;

@@ -1,0 +1,1 @@
+//! Accounts, review and takedowns.

@@ -31,7 +31,7 @@ const HEIF_SECONDS: u64 = 60;
 const TIMED_OUT: i32 = 124;
 
 /// For the program itself and its allocator's slack.
-const BASE_BYTES: u64 = 128 << 20;
+const BASE_BYTES: u64 = 80 << 20;
 /// For a drawing's tree, layers and embedded photographs.
 const SVG_BYTES: u64 = 192 << 20;
 /// The worst case: 10-bit 4:4:4 in one piece, as the codec's planes, our copy, RGB and RGBA.

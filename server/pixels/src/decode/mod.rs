@@ -77,6 +77,14 @@ impl Decoder {
         self.run(file, Framing::Whole(longest_side))
     }
 
+    /// Whether this is a small PNG, as the cropper sends: done in milliseconds, with little memory.
+    pub fn is_quick(file: &[u8]) -> bool {
+        let sides = file.get(16..24).filter(|_| Format::of(file) == Some(Format::Png));
+        sides.is_some_and(|sides| {
+            sides.as_chunks().0.iter().all(|&side| u32::from_be_bytes(side) <= 256)
+        })
+    }
+
     fn run(&self, file: &[u8], framing: Framing) -> Result<Raster, Error> {
         if file.len() as u64 > self.limits.file_bytes {
             return Err(Error::FileTooLarge { limit: self.limits.file_bytes });

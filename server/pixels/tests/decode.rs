@@ -1,0 +1,163 @@
+//! Cropping, scaling and limits. Every kind of file, those that need the child process among
+//! them, goes through the real program in the server's tests.
+
+use std::{fs, io::Cursor};
+
+use image::{ImageFormat, Rgba, RgbaImage};
+use tilewall_pixels::{
+    Raster,
+    decode::{Decoder, Error, Limits},
+};
+use tilewall_shared::{
+    crop::{Area, Crop, Turn},
+    grid::Size,
+};
+
+const LIMITS: Limits =
+    Limits { file_bytes: 50_000_000, megapixels: 128, memory_bytes: 600_000_000 };
+const RED: [u8; 4] = [200, 40, 40, 255];
+const GREEN: [u8; 4] = [40, 160, 70, 255];
+const BLUE: [u8; 4] = [40, 70, 200, 255];
+
+fn fixture(name: &str) -> Vec<u8> {
+    fs::read(format!("{}/tests/fixtures/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+fn png(width: u32, height: u32, pixel: impl Fn(u32, u32) -> [u8; 4]) -> Vec<u8> {
+    let mut file = Cursor::new(Vec::new());
+    let image = RgbaImage::from_fn(width, height, |x, y| Rgba(pixel(x, y)));
+    image.write_to(&mut file, ImageFormat::Png).unwrap();
+    file.into_inner()
+}
+
+fn tile(file: &[u8]) -> Result<Raster, Error> {
+    Decoder::new(LIMITS).decode(file, Size::ONE)
+}
+
+fn pixels(raster: &Raster) -> impl Iterator<Item = [u8; 4]> {
+    raster.rgba().as_chunks().0.iter().copied()
+}
+
+fn is_near(pixel: [u8; 4], expected: [u8; 4]) -> bool {
+    pixel.iter().zip(expected).all(|(value, expected)| value.abs_diff(expected) <= 4)
+}
+
+#[test]
+fn a_file_that_needs_no_scaling_keeps_every_pixel() {
+    let pixel = |x: u32, y: u32| [x as u8 * 3, y as u8 * 3, (x ^ y) as u8, 1 + (x + y) as u8];
+    for (width, left) in [(64, 0), (65, 0), (80, 8)] {
+        let tile = tile(&png(width, 64, pixel)).unwrap();
+        assert!(pixels(&tile).zip(0..).all(|(got, i)| got == pixel(left + i % 64, i / 64)));
+    }
+}
+
+#[test]
+fn pixel_art_is_enlarged_into_even_squares() {
+    let pixel = |x: u32, y: u32| [x as u8 * 16, y as u8 * 16, 7, 3 + x as u8];
+    let tile = tile(&png(16, 16, pixel)).unwrap();
+    assert!(pixels(&tile).zip(0..).all(|(got, i)| got == pixel(i % 64 / 4, i / 64 / 4)));
+}
+
+#[test]
+fn fine_stripes_become_grey_and_not_moire() {
+    let stripes = png(1000, 1000, |x, _| if x % 2 == 0 { [255; 4] } else { [0, 0, 0, 255] });
+    assert!(pixels(&tile(&stripes).unwrap()).all(|pixel| pixel[0].abs_diff(128) <= 8));
+}
+
+#[test]
+fn the_colour_of_invisible_pixels_does_not_bleed() {
+    let half = png(300, 300, |x, _| if x < 148 { GREEN } else { [255, 0, 255, 0] });
+    let tile = tile(&half).unwrap();
+    assert!(pixels(&tile).any(|pixel| (64..192).contains(&pixel[3])));
+    assert!(
+        pixels(&tile).filter(|pixel| pixel[3] >= 64).all(|[r, g, b, _]| r < g / 3 && b < g / 2)
+    );
+}
+
+#[test]
+fn any_shape_of_file_fills_any_shape_of_picture() {
+    for (width, height) in [(1, 1), (1, 3000), (3000, 1), (7, 5), (193, 127), (701, 1003)] {
+        for size in [Size::ONE, Size::new(3, 2), Size::new(1, 9)] {
+            let picture =
+                Decoder::new(LIMITS).decode(&png(width, height, |_, _| RED), size).unwrap();
+            assert_eq!(picture.size(), size);
+            assert!(pixels(&picture).all(|pixel| pixel == RED), "{width}×{height} as {size}");
+        }
+    }
+}
+
+#[test]
+fn a_chosen_crop_is_of_the_upright_picture_however_that_is_stored() {
+    // Turned clockwise, the chart's blue and red are side by side, under a black band.
+    let window = Area { x: 0.0, y: 1.0 / 6.0, width: 1.0, height: 1.0 / 3.0 };
+    let crop = Crop { turn: Turn::CLOCKWISE, window };
+    for orientation in 2..=8 {
+        let file = fixture(&format!("orientation-{orientation}.jpg"));
+        let picture = Decoder::new(LIMITS).decode_crop(&file, Size::new(2, 1), crop).unwrap();
+        assert!(is_near(picture.pixel(8, 8), BLUE) && is_near(picture.pixel(120, 56), RED));
+    }
+}
+
+#[test]
+fn a_crop_that_sticks_out_has_transparent_margins() {
+    let window = Area { x: 0.0, y: -0.5, width: 1.0, height: 2.0 };
+    let (file, crop) = (png(200, 100, |_, _| RED), Crop { turn: Turn::NONE, window });
+    let tile = Decoder::new(LIMITS).decode_crop(&file, Size::ONE, crop).unwrap();
+    assert_eq!([15, 16, 47, 48].map(|y| tile.pixel(0, y)), [[0; 4], RED, RED, [0; 4]]);
+}
+
+#[test]
+fn both_ways_of_storing_ink_give_the_same_colour() {
+    for kind in [jpeg_encoder::ColorType::Cmyk, jpeg_encoder::ColorType::CmykAsYcck] {
+        let (mut file, ink) = (Vec::new(), [55, 215, 215, 0].repeat(600 * 600));
+        jpeg_encoder::Encoder::new(&mut file, 95).encode(&ink, 600, 600, kind).unwrap();
+        assert!(is_near(tile(&file).unwrap().pixel(32, 32), RED));
+    }
+}
+
+#[test]
+fn a_file_that_is_cut_off_anywhere_in_its_pixels_is_refused() {
+    for name in
+        ["progressive.jpg", "grey.jpg", "interlaced.png", "alpha.gif", "alpha.webp", "palette.bmp"]
+    {
+        let file = fixture(name);
+        for length in 20..file.len() - 30 {
+            let refusal = tile(&file[..length]).map_err(|error| error.code());
+            assert_eq!(refusal, Err("damaged_picture"), "{length} bytes of {name}");
+        }
+    }
+}
+
+#[test]
+fn what_is_no_picture_is_told_from_a_picture_that_cannot_be_read() {
+    let others: [&[u8]; 6] = [
+        b"",
+        b"BMW service history, 2019 to 2024",
+        b"\0\0\0\x01Bud1\0\0\x10\0",
+        b"\0\0\0\x14ftypisom\0\0\x02\0mp41",
+        b"<!doctype html><html><svg></svg></html>",
+        b"%PDF-1.7",
+    ];
+    for file in others {
+        assert_eq!(tile(file), Err(Error::NotAPicture));
+    }
+    assert_eq!(tile(b"8BPS\0\x01"), Err(Error::Unsupported("Photoshop".into())));
+}
+
+#[test]
+fn limits_are_checked_from_the_header() {
+    let claiming = |side: u16| {
+        let mut gif = fixture("alpha.gif");
+        gif[6..10].copy_from_slice(&side.to_le_bytes().repeat(2));
+        tile(&gif).unwrap_err()
+    };
+    assert_eq!(
+        claiming(60_000),
+        Error::TooManyPixels { width: 60_000, height: 60_000, limit: 128 }
+    );
+    assert_eq!(claiming(11_000), Error::TooMuchMemory { limit: LIMITS.memory_bytes });
+
+    let strict = Decoder::new(Limits { file_bytes: 100, ..LIMITS });
+    let refusal = strict.decode(&fixture("alpha.png"), Size::ONE);
+    assert_eq!(refusal, Err(Error::FileTooLarge { limit: 100 }));
+}

@@ -40,7 +40,7 @@ thread_local! {
 }
 
 /// An export may be anywhere on its server, and is always the wall.
-fn pathname() -> String {
+pub(crate) fn pathname() -> String {
     let path = window().location().pathname().ok().filter(|_| !site::is_static());
     path.unwrap_or_else(|| "/".into())
 }

@@ -1,20 +1,17 @@
-//! The wall.
+//! The wall: a camera over a pyramid of chunks, and the pages built around it.
+//!
+//! `model` is pure. `viewer` joins it to a canvas and a `source`; `gestures`, `live` and
+//! `navigation` drive the viewer; `views` put them on a page.
 
-use leptos::prelude::*;
+mod address;
+mod chunks;
+mod gestures;
+mod live;
+mod model;
+mod navigation;
+mod painter;
+mod source;
+mod viewer;
+mod views;
 
-use crate::{
-    text::wall,
-    ui::{Empty, Frame},
-};
-
-pub fn explorer() -> AnyView {
-    view! { <Frame>{embed()}</Frame> }.into_any()
-}
-
-pub fn embed() -> AnyView {
-    view! { <Empty title=wall::EMPTY /> }.into_any()
-}
-
-pub fn display() -> AnyView {
-    embed()
-}
+pub use views::{display, embed, explorer};

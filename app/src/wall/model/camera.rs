@@ -1,0 +1,207 @@
+//! What part of the wall the screen shows.
+
+use tilewall_shared::grid::{ChunkId, Rect, Size, TILE_PX, TilePos};
+
+use super::geometry::{Area, OnScreen, OnWall};
+
+/// The zoom at which a pixel of a picture is a CSS pixel.
+const ACTUAL_SIZE: f64 = TILE_PX as f64;
+/// A picture's pixel is then 32 CSS pixels, and a tile more than fills the screen.
+const MAX_ZOOM: f64 = 32.0 * ACTUAL_SIZE;
+/// Nothing is framed larger than this, so that a lone tile still looks like a picture.
+const MAX_FRAMING_ZOOM: f64 = 3.0 * ACTUAL_SIZE;
+
+/// The centre and the zoom: all that moving changes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pose {
+    pub centre: OnWall,
+    /// CSS pixels to a tile.
+    pub zoom: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    pub pose: Pose,
+    pub screen: OnScreen,
+    /// Device pixels to a CSS pixel.
+    pub ratio: f64,
+    pub extent: Size,
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        let pose = Pose { centre: OnWall::default(), zoom: ACTUAL_SIZE };
+        Self { pose, screen: OnScreen::new(1.0, 1.0), ratio: 1.0, extent: Size::default() }
+    }
+}
+
+impl Camera {
+    pub fn wall(self) -> Rect {
+        self.extent.at(TilePos { x: 0, y: 0 })
+    }
+
+    pub fn middle(self) -> OnScreen {
+        self.screen * 0.5
+    }
+
+    pub fn to_wall(self, point: OnScreen) -> OnWall {
+        let offset = (point - self.middle()) * self.pose.zoom.recip();
+        self.pose.centre + OnWall::new(offset.x, offset.y)
+    }
+
+    pub fn to_screen(self, point: OnWall) -> OnScreen {
+        let offset = (point - self.pose.centre) * self.pose.zoom;
+        self.middle() + OnScreen::new(offset.x, offset.y)
+    }
+
+    pub fn area(self) -> Area {
+        let size = OnWall::new(self.screen.x, self.screen.y) * self.pose.zoom.recip();
+        Area { origin: self.pose.centre - size * 0.5, size }
+    }
+
+    pub fn tile_at(self, point: OnScreen) -> Option<TilePos> {
+        self.to_wall(point).tile().filter(|&tile| self.wall().contains(tile))
+    }
+
+    /// The nearest pose that is allowed. The centre stays on the wall, so any tile can be in the
+    /// middle and the wall cannot be lost.
+    pub fn at(self, Pose { centre, zoom }: Pose) -> Self {
+        let end = Area::from(self.wall()).end();
+        let centre = OnWall::new(centre.x.max(0.0).min(end.x), centre.y.max(0.0).min(end.y));
+        Self { pose: Pose { centre, zoom: self.allowed(zoom) }, ..self }
+    }
+
+    fn allowed(self, zoom: f64) -> f64 {
+        zoom.max(self.whole_wall().zoom / 2.0).min(MAX_ZOOM)
+    }
+
+    /// With the wall dragged along by so much.
+    pub fn panned(self, by: OnScreen) -> Self {
+        self.at(Pose { centre: self.to_wall(self.middle() - by), ..self.pose })
+    }
+
+    /// With what is at `about` staying there.
+    pub fn zoomed(self, factor: f64, about: OnScreen) -> Self {
+        let (fixed, zoom) = (self.to_wall(about), self.allowed(self.pose.zoom * factor));
+        self.at(Pose { centre: fixed + (self.pose.centre - fixed) * (self.pose.zoom / zoom), zoom })
+    }
+
+    /// The pose in which an area just fits.
+    pub fn fitting(self, area: Area) -> Pose {
+        let zoom = (self.screen.x / area.size.x).min(self.screen.y / area.size.y);
+        Pose { centre: area.centre(), zoom }
+    }
+
+    pub fn whole_wall(self) -> Pose {
+        let Pose { centre, zoom } = self.fitting(self.wall().into());
+        Pose { centre, zoom: (zoom * 0.92).min(MAX_FRAMING_ZOOM) }
+    }
+
+    /// The pose that shows a picture among its neighbours, with room for its panel. If it is
+    /// magnified, each of its pixels gets the same whole number of the device's.
+    pub fn showing(self, picture: Rect) -> Pose {
+        let Pose { centre, zoom } = self.fitting(picture.into());
+        let (zoom, step) = ((zoom * 0.45).min(MAX_FRAMING_ZOOM), ACTUAL_SIZE / self.ratio);
+        Pose { centre, zoom: if zoom > step { (zoom / step).floor() * step } else { zoom } }
+    }
+
+    /// Device pixels to a pixel of a picture.
+    pub fn magnification(self) -> f64 {
+        self.pose.zoom * self.ratio / ACTUAL_SIZE
+    }
+
+    /// The coarsest level that has a pixel for each of the device's, give or take a hundredth.
+    pub fn level(self) -> u8 {
+        ((1.01 / self.magnification()).log2() as u8).min(self.extent.levels() - 1)
+    }
+
+    /// The chunks of a level that are in view, from the middle outwards.
+    pub fn chunks(self, level: u8) -> Vec<ChunkId> {
+        let seen = self.area().tiles().intersection(self.wall());
+        let distance =
+            |chunk: ChunkId| (Area::from(chunk.rect()).centre() - self.pose.centre).length();
+        let mut chunks = Vec::new();
+        for chunk in seen.into_iter().flat_map(|seen| seen.chunks(level)) {
+            let place = chunks.partition_point(|&other| distance(other) <= distance(chunk));
+            chunks.insert(place, chunk);
+        }
+        chunks
+    }
+
+    /// Where tiles are on the canvas, as `[x, y, width, height]` in whole device pixels.
+    ///
+    /// Neighbours round their common edge alike, so there is no seam. The edges and the camera are
+    /// rounded apart, so nothing changes its size by a pixel as it is dragged.
+    pub fn device_box(self, rect: Rect) -> [f64; 4] {
+        let (scale, origin) = (self.pose.zoom * self.ratio, self.area().origin);
+        let edge =
+            |tile: u32, origin: f64| (f64::from(tile) * scale).round() - (origin * scale).round();
+        let (x, y) = (edge(rect.x, origin.x), edge(rect.y, origin.y));
+        [x, y, edge(rect.right(), origin.x) - x, edge(rect.bottom(), origin.y) - y]
+    }
+}
+
+#[cfg(test)]
+pub mod tests {
+    use super::*;
+
+    /// A laptop's screen on a full wall.
+    pub fn camera(x: f64, y: f64, zoom: f64) -> Camera {
+        let (screen, extent) = (OnScreen::new(1440.0, 900.0), Size::new(3163, 3163));
+        Camera { pose: Pose { centre: OnWall::new(x, y), zoom }, screen, ratio: 1.0, extent }
+    }
+
+    #[test]
+    fn zooming_keeps_the_point_under_the_pointer_even_at_the_limit() {
+        let (before, pointer) = (camera(3000.0, 3100.0, 50.0), OnScreen::new(200.0, 700.0));
+        for factor in [0.3, 1.7, 1e9] {
+            let after = before.zoomed(factor, pointer);
+            assert!((after.to_screen(before.to_wall(pointer)) - pointer).length() < 1e-6);
+        }
+    }
+
+    #[test]
+    fn the_wall_cannot_be_lost() {
+        let lost = camera(5.0, 5.0, 64.0).panned(OnScreen::new(1e9, -1e9));
+        assert_eq!(lost.pose.centre, OnWall::new(0.0, 3163.0));
+        assert!(lost.zoomed(1e-9, lost.middle()).pose.zoom * 3163.0 > 400.0);
+    }
+
+    #[test]
+    fn a_denser_screen_gets_a_finer_level() {
+        let plain = camera(100.0, 100.0, 16.0);
+        assert_eq!(plain.level(), 2);
+        assert_eq!(Camera { ratio: 1.25, ..plain }.level(), 1);
+        assert_eq!(Camera { ratio: 3.0, ..plain }.level(), 0);
+    }
+
+    #[test]
+    fn any_view_is_a_few_dozen_chunks_with_the_middle_first() {
+        for step in 0..120 {
+            let camera = camera(1500.5, 1700.5, 0.15 * 1.08_f64.powi(step));
+            let chunks = camera.chunks(camera.level());
+            assert!(chunks.len() <= 35);
+            assert_eq!(chunks[0], TilePos { x: 1500, y: 1700 }.chunk(camera.level()));
+        }
+    }
+
+    #[test]
+    fn neighbours_meet_and_keep_their_size_far_from_the_origin() {
+        let [left, right] = [390, 391].map(|col| ChunkId { level: 0, col, row: 390 }.rect());
+        for ratio in [1.0, 1.1, 1.25, 2.625] {
+            let start = Camera { ratio, ..camera(3128.3, 3125.7, 47.31) };
+            for step in 0..200 {
+                let camera = start.panned(OnScreen::new(f64::from(step) * 0.37, 0.0));
+                let [x, _, width, _] = camera.device_box(left);
+                assert_eq!(x + width, camera.device_box(right)[0]);
+                assert_eq!(width, start.device_box(left)[2]);
+            }
+        }
+    }
+
+    #[test]
+    fn an_empty_wall_has_no_chunks() {
+        let camera = Camera::default();
+        assert_eq!(camera.at(camera.whole_wall()).chunks(camera.level()), []);
+    }
+}

@@ -1,0 +1,8 @@
+//! The viewer's arithmetic and book-keeping. Nothing here touches the browser.
+
+pub mod cache;
+pub mod camera;
+pub mod cover;
+pub mod geometry;
+pub mod motion;
+pub mod versions;

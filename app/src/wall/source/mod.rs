@@ -1,0 +1,145 @@
+//! Where the wall's data comes from: a tilewall server, or the plain files of an export.
+
+mod export;
+
+use tilewall_shared::{
+    api::{Picture, PictureId, Update},
+    grid::{ChunkId, Rect, TilePos},
+};
+use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{AbortSignal, ImageBitmap};
+
+use super::model::cache::Want;
+use crate::{
+    api::{self, ApiError},
+    site,
+};
+
+type Result<T> = std::result::Result<T, ApiError>;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Source {
+    Server,
+    Export,
+}
+
+/// A decoded chunk. Its memory is freed when it is dropped, not when the browser gets round to it.
+pub struct Bitmap(pub ImageBitmap);
+
+impl Drop for Bitmap {
+    fn drop(&mut self) {
+        self.0.close();
+    }
+}
+
+impl Source {
+    pub fn of_page() -> Self {
+        if site::is_static() { Self::Export } else { Self::Server }
+    }
+
+    /// The wall, and what has changed since a version or else lately.
+    pub async fn update(self, since: Option<u64>) -> Result<Update> {
+        if self == Self::Export {
+            return Ok(Update { wall: api::get("wall.json").json().await?, changes: Vec::new() });
+        }
+        let query = since.map(|version| format!("?since={version}")).unwrap_or_default();
+        api::get(&format!("/api/changes{query}")).fresh().json().await
+    }
+
+    pub async fn chunk(
+        self,
+        Want { chunk, lossless }: Want,
+        version: Option<u64>,
+        signal: Option<&AbortSignal>,
+    ) -> Result<Bitmap> {
+        let format = if lossless { "webp" } else { "jpg" };
+        let mut request = api::get(&match (self, version) {
+            (Self::Export, _) => format!("chunks/{chunk}.webp"),
+            (Self::Server, None) => format!("/chunks/{chunk}.{format}"),
+            (Self::Server, Some(version)) => format!("/chunks/{chunk}.{format}?v={version}"),
+        });
+        if let Some(signal) = signal {
+            request = request.abort_on(signal);
+        }
+        let unreadable = |_| ApiError::from_reply(200, "");
+        let decoding = gloo::utils::window().create_image_bitmap_with_blob(&request.blob().await?);
+        let bitmap = JsFuture::from(decoding.map_err(unreadable)?).await.map_err(unreadable)?;
+        Ok(Bitmap(bitmap.unchecked_into()))
+    }
+
+    pub async fn picture(self, id: PictureId) -> Result<Picture> {
+        match self {
+            Self::Server => one(&format!("/api/pictures/{id}")).await,
+            Self::Export => export::picture(id).await,
+        }
+    }
+
+    pub async fn picture_at(self, tile: TilePos) -> Result<Picture> {
+        match self {
+            Self::Server => one(&format!("/api/tiles/{}/{}", tile.x, tile.y)).await,
+            Self::Export => export::picture_at(tile).await,
+        }
+    }
+
+    /// The chunk around a tile whose pictures are one request.
+    pub fn neighbourhood(self, tile: TilePos) -> ChunkId {
+        tile.chunk(if self == Self::Export { export::LIST_LEVEL } else { 1 })
+    }
+
+    /// The pictures that touch an area no larger than a neighbourhood.
+    pub async fn pictures_in(self, area: Rect) -> Result<Vec<Picture>> {
+        let Rect { x, y, width, height } = area;
+        match self {
+            Self::Server => {
+                many(&format!("/api/region?x={x}&y={y}&width={width}&height={height}")).await
+            }
+            Self::Export => export::pictures_in(area).await,
+        }
+    }
+
+    pub async fn newest(self) -> Result<Vec<Picture>> {
+        many(if self == Self::Export { "newest.json" } else { "/api/pictures/newest" }).await
+    }
+
+    pub async fn random(self, wall: Rect) -> Result<Picture> {
+        match self {
+            Self::Server => one("/api/pictures/random").await,
+            Self::Export => export::random(wall).await,
+        }
+    }
+
+    /// Only a server can search.
+    pub async fn search(self, words: &str) -> Result<Vec<Picture>> {
+        many(&format!("/api/search?q={}", api::encode(words))).await
+    }
+
+    /// The address of a picture's pixels as a PNG. An export's is a `blob:`, to be revoked.
+    pub async fn image(self, id: PictureId, place: Rect) -> Option<String> {
+        match self {
+            Self::Server => Some(format!("/api/pictures/{id}/image.png")),
+            Self::Export => export::image(place).await,
+        }
+    }
+}
+
+pub fn covering(pictures: &[Picture], tile: TilePos) -> Option<&Picture> {
+    pictures.iter().find(|picture| picture.rect().is_some_and(|rect| rect.contains(tile)))
+}
+
+fn missing() -> ApiError {
+    ApiError::from_reply(404, "")
+}
+
+/// A moderator is also told of pictures that are not on the wall, which the viewer must not show.
+async fn one(url: &str) -> Result<Picture> {
+    let picture: Picture = api::get(url).fresh().json().await?;
+    match picture.status {
+        tilewall_shared::status::Status::Placed => Ok(picture),
+        _ => Err(ApiError::from_reply(if picture.x.is_some() { 410 } else { 404 }, "")),
+    }
+}
+
+async fn many(url: &str) -> Result<Vec<Picture>> {
+    api::get(url).fresh().json().await
+}

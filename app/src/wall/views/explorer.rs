@@ -1,0 +1,48 @@
+//! The front page: the wall, with everything for finding one's way on it.
+
+use leptos::prelude::*;
+
+use super::{
+    controls::{tally, zoom_buttons},
+    finder::finder,
+    listing::listing,
+    minimap::minimap,
+    panel::panel,
+    stage::interactive_stage,
+};
+use crate::{
+    site::site,
+    text::wall,
+    ui::{Empty, Frame},
+    wall::{navigation::Navigation, source::Source, viewer::Viewer},
+};
+
+pub fn explorer() -> AnyView {
+    let viewer = Viewer::new();
+    let (navigation, list) = (Navigation::new(viewer, true), RwSignal::new(None));
+    let empty = Memo::new(move |_| viewer.wall.get().is_some_and(|wall| wall.pictures == 0));
+    let overlay = view! {
+        <div class="tools" hidden=move || empty.get() || viewer.wall.read().is_none()>
+            {finder(navigation, list)}
+            {tally(viewer)}
+            <div class="corner">{minimap(viewer)}{zoom_buttons(viewer)}</div>
+        </div>
+        {move || empty.get().then(|| invitation(viewer.source))}
+    };
+    let page = view! {
+        <div class="wall">
+            <h1 class="visually-hidden">{site().title.as_str()}</h1>
+            {interactive_stage(navigation, false, overlay.into_any())}
+            {listing(navigation, list)}
+            {panel(navigation)}
+        </div>
+    }
+    .into_any();
+    view! { <Frame>{page}</Frame> }.into_any()
+}
+
+fn invitation(source: Source) -> AnyView {
+    let invite = view! { <p>{wall::INVITATION}</p><a class="button primary" href="/add">{wall::ADD_FIRST}</a> };
+    view! { <Empty title=wall::EMPTY>{(source == Source::Server).then_some(invite)}</Empty> }
+        .into_any()
+}

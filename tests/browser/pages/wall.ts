@@ -1,0 +1,127 @@
+import { expect, type Locator, type Page } from "@playwright/test";
+import type { PNG } from "pngjs";
+
+import { type Colour, decode, pixel } from "../support/pictures";
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Region extends Point {
+  width: number;
+  height: number;
+}
+
+/** What the canvas shows, and where on the page it is. */
+export class View {
+  constructor(
+    /** In tiles. */
+    readonly region: Region,
+    /** In CSS pixels. */
+    readonly box: Region,
+  ) {}
+
+  /** CSS pixels to a tile. */
+  get zoom(): number {
+    return this.box.width / this.region.width;
+  }
+
+  get centre(): Point {
+    return { x: this.region.x + this.region.width / 2, y: this.region.y + this.region.height / 2 };
+  }
+
+  toPage({ x, y }: Point): Point {
+    return { x: this.box.x + (x - this.region.x) * this.zoom, y: this.box.y + (y - this.region.y) * this.zoom };
+  }
+
+  toWall({ x, y }: Point): Point {
+    return { x: this.region.x + (x - this.box.x) / this.zoom, y: this.region.y + (y - this.box.y) / this.zoom };
+  }
+}
+
+export function middleOf({ x, y, width, height }: Region): Point {
+  return { x: x + width / 2, y: y + height / 2 };
+}
+
+export function expectNear(actual: Point, expected: Point, within: number): void {
+  const distance = Math.hypot(actual.x - expected.x, actual.y - expected.y);
+  expect(distance, `${JSON.stringify(actual)} should be at ${JSON.stringify(expected)}`).toBeLessThan(within);
+}
+
+/** Any page that shows the wall: the front page, an embed, the projector's, or an export. */
+export class WallPage {
+  readonly canvas: Locator;
+  readonly details: Locator;
+  readonly search: Locator;
+  readonly entries: Locator;
+  /** The path and query of each chunk that has been asked for. */
+  readonly chunks: string[] = [];
+
+  constructor(readonly page: Page) {
+    this.canvas = page.locator("canvas.canvas");
+    this.details = page.getByRole("region", { name: "Picture details" });
+    this.search = page.getByRole("searchbox");
+    this.entries = page.locator(".listing").getByRole("listitem").getByRole("button");
+    page.on("request", (request) => {
+      const chunk = /\/chunks\/.*/.exec(request.url());
+      if (chunk) this.chunks.push(chunk[0]);
+    });
+  }
+
+  async open(address = "/"): Promise<View> {
+    await this.page.goto(address);
+    return this.view();
+  }
+
+  /** Waits until the wall is still and sharp. */
+  async view(): Promise<View> {
+    const still = await this.page.waitForFunction(() => {
+      const canvas = document.querySelector<HTMLElement>("canvas[data-view]");
+      return canvas && { view: canvas.dataset.view, box: canvas.getBoundingClientRect().toJSON() as Region };
+    });
+    const { view, box } = (await still.jsonValue())!;
+    const [x, y, width, height] = view!.split(",").map(Number);
+    return new View({ x, y, width, height }, box);
+  }
+
+  /** Does something that moves the camera, and waits until it has stopped somewhere else. */
+  async moved(action: () => Promise<unknown>): Promise<View> {
+    const before = await this.view();
+    await action();
+    await expect.poll(async () => (await this.view()).region).not.toEqual(before.region);
+    return this.view();
+  }
+
+  button(name: string): Locator {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  /** The canvas's own pixels. */
+  async pixels(): Promise<PNG> {
+    const url = await this.canvas.evaluate((canvas: HTMLCanvasElement) => canvas.toDataURL());
+    return decode(Buffer.from(url.split(",")[1], "base64"));
+  }
+
+  /** The colour drawn at a point of the wall, in tiles. */
+  async colourAt(point: Point): Promise<Colour> {
+    const { region } = await this.view();
+    const image = await this.pixels();
+    const scale = image.width / region.width;
+    return pixel(image, (point.x - region.x) * scale, (point.y - region.y) * scale);
+  }
+
+  /** A picture's own pixels, read back from a canvas that shows it at least twice its size. */
+  async readBack(place: Region): Promise<Buffer> {
+    const { region } = await this.view();
+    const image = await this.pixels();
+    const scale = image.width / region.width;
+    const bytes: number[] = [];
+    for (let y = 0.5; y < place.height * 64; y++) {
+      for (let x = 0.5; x < place.width * 64; x++) {
+        bytes.push(...pixel(image, (place.x + x / 64 - region.x) * scale, (place.y + y / 64 - region.y) * scale));
+      }
+    }
+    return Buffer.from(bytes);
+  }
+}

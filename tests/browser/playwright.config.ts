@@ -1,0 +1,21 @@
+import { defineConfig } from "@playwright/test";
+
+import { chromiumPath } from "./support/chromium";
+
+export default defineConfig({
+  testDir: "specs",
+  outputDir: "../results/browser",
+  workers: 1,
+  forbidOnly: true,
+  reporter: "list",
+  // Tests wait on conditions, so these only matter on a machine that is very busy.
+  timeout: 180_000,
+  expect: { timeout: 30_000 },
+  use: {
+    actionTimeout: 30_000,
+    locale: "en-GB",
+    viewport: { width: 1200, height: 800 },
+    screenshot: "only-on-failure",
+    launchOptions: { executablePath: chromiumPath() },
+  },
+});

@@ -1,0 +1,153 @@
+import { readFile } from "node:fs/promises";
+
+import { expectNear, middleOf } from "../pages/wall";
+import { expect, test, testOnFullWall } from "../support/fixtures";
+import { decode, flat, pattern, RED } from "../support/pictures";
+
+test("hover outlines a whole picture, and a click opens its details", async ({ context, page, server, wall }) => {
+  const fields = { width: 3, height: 2, caption: "<b>Harbour</b>", author: "Ann", link: "https://example.org/a?b" };
+  const picture = await server.place(pattern(2, 3, 2), fields);
+  await server.demo(60);
+  const view = await wall.open();
+  const corner = view.toPage({ x: picture.x + 2.5, y: picture.y + 1.5 });
+  await page.mouse.move(corner.x, corner.y);
+  await expect(page.locator(".outline.hovered")).toBeVisible();
+  const outline = (await page.locator(".outline.hovered").boundingBox())!;
+  expectNear(outline, view.toPage(picture), 1.5);
+  expectNear({ x: outline.width, y: outline.height }, { x: 3 * view.zoom, y: 2 * view.zoom }, 1.5);
+
+  await page.mouse.click(corner.x, corner.y);
+  await expect(wall.details.getByRole("heading")).toHaveText("<b>Harbour</b>");
+  await expect(wall.details).toContainText("by Ann");
+  await expect(wall.details).toContainText(String(new Date().getFullYear()));
+  const link = wall.details.getByRole("link", { name: "example.org" });
+  await expect(link).toHaveAttribute("href", fields.link);
+  await expect(link).toHaveAttribute("rel", "nofollow ugc noopener");
+
+  const download = page.waitForEvent("download");
+  await wall.details.getByRole("link", { name: "Download" }).click();
+  expect(decode(await readFile(await (await download).path())).data.equals(decode(pattern(2, 3, 2)).data)).toBe(true);
+
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await wall.button("Copy link").click();
+  await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toBe(`${server.url}/p/${picture.id}`);
+});
+
+test("a link is copied without the clipboard API, and shared where there is a share sheet", async ({ page, server, wall }) => {
+  const picture = await server.place(flat(RED));
+  await page.addInitScript(() => {
+    Reflect.deleteProperty(Navigator.prototype, "clipboard");
+    navigator.share = (data) => Promise.resolve(void (document.body.dataset.shared = data?.url));
+  });
+  await wall.open(`/p/${picture.id}`);
+  await wall.button("Share").click();
+  await expect(page.locator("body")).toHaveAttribute("data-shared", `${server.url}/p/${picture.id}`);
+  await wall.button("Copy link").click();
+  await expect(page.getByText("Copied")).toBeVisible();
+  await wall.search.press("ControlOrMeta+v");
+  await expect(wall.search).toHaveValue(`${server.url}/p/${picture.id}`);
+});
+
+test("search finds English and Chinese, and a result flies to its picture", async ({ page, server, wall }) => {
+  await server.demo(200);
+  const sunset = await server.place(flat(RED), { caption: "今天的晚霞很美", author: "小林" });
+  await server.place(pattern(1), { caption: "Zanzibar at dawn" });
+  await wall.open();
+  await wall.search.fill("zanzibar");
+  await expect(wall.entries).toHaveText(["Zanzibar at dawn"]);
+  await wall.search.fill("晚霞");
+  await expect(wall.entries).toHaveText([/今天的晚霞很美/]);
+  expectNear((await wall.moved(() => wall.entries.click())).centre, middleOf(sunset), 0.01);
+  await expect(wall.details).toContainText("小林");
+  await page.keyboard.press("Escape");
+  await expect(wall.entries).toBeFocused();
+});
+
+test("the newest pictures are listed first, as they come", async ({ server, wall }) => {
+  await server.place(pattern(1), { caption: "First" });
+  await wall.open();
+  await wall.button("Newest pictures").click();
+  await expect(wall.entries).toHaveText(["First"]);
+  await server.place(pattern(2), { caption: "Second" });
+  await expect(wall.entries).toHaveText(["Second", "First"]);
+});
+
+test("a link to a picture that is not there says so, and shows the wall", async ({ page, server, wall }) => {
+  const picture = await server.place(flat(RED));
+  await page.goto(`/p/${picture.id + 1}`);
+  await expect(page.getByText("That picture is not on the wall.")).toBeVisible();
+  expect(await wall.colourAt(middleOf(picture))).toEqual(RED);
+});
+
+test("an embed shows a picture or a region, and leaves the history alone", async ({ page, server, wall }) => {
+  await server.demo(100);
+  const picture = await server.place(flat(RED), { caption: "Framed" });
+  expectNear((await wall.open(`/embed/p/${picture.id}`)).centre, middleOf(picture), 0.01);
+  await expect(page.getByRole("link", { name: "Framed" })).toHaveAttribute("href", `/p/${picture.id}`);
+  expectNear((await wall.open("/embed#2,3,4,2")).centre, { x: 4, y: 4 }, 0.01);
+  await wall.moved(() => wall.button("Zoom in").click());
+  await expect(page).toHaveURL("/embed#2,3,4,2");
+});
+
+testOnFullWall("a tile's link opens on it, and Escape closes its details", async ({ page, wall }) => {
+  expectNear((await wall.open("/t/61/17")).centre, { x: 61.5, y: 17.5 }, 0.01);
+  await expect(wall.details).toBeVisible();
+  await page.keyboard.press("Escape");
+  await expect(wall.details).toBeHidden();
+  expectNear((await wall.view()).centre, { x: 61.5, y: 17.5 }, 0.01);
+});
+
+testOnFullWall("coordinates and chance lead to pictures, and back and forward retrace the way", async ({ page, wall }) => {
+  const start = await wall.open("/#10,10,20,20");
+  await page.keyboard.press("g");
+  await page.getByLabel("Column (x)").fill("80");
+  await page.getByLabel("Row (y)").fill("33");
+  const there = await wall.moved(() => wall.button("Go").click());
+  expectNear(there.centre, { x: 80.5, y: 33.5 }, 0.01);
+  await expect(page).toHaveURL("/t/80/33");
+  const elsewhere = await wall.moved(() => wall.button("A random picture").click());
+  await expect(page).toHaveURL(/\/p\/\d+$/);
+
+  expect((await wall.moved(() => page.goBack())).region).toEqual(there.region);
+  expectNear((await wall.moved(() => page.goBack())).centre, start.centre, 0.01);
+  await expect(wall.details).toBeHidden();
+  await wall.moved(() => page.goForward());
+  expect((await wall.moved(() => page.goForward())).region).toEqual(elsewhere.region);
+  await expect(wall.details).toBeVisible();
+});
+
+testOnFullWall("the address follows the view at most twice a second, and restores it", async ({ page, wall }) => {
+  await wall.open();
+  const entries = await page.evaluate(() => history.length);
+  const writes = await page.evaluateHandle(() => {
+    const [times, replace] = [[] as number[], history.replaceState.bind(history)];
+    history.replaceState = (...values) => (times.push(performance.now()), replace(...values));
+    return times;
+  });
+  await page.mouse.move(700, 300);
+  while ((await writes.evaluate((times) => times.length)) < 3) await page.mouse.wheel(0, -3);
+  const view = await wall.view();
+  await expect.poll(() => page.url().split("#")[1]).toBe(await wall.canvas.getAttribute("data-view"));
+  const times = await writes.jsonValue();
+  expect(Math.min(...times.slice(1).map((time, n) => time - times[n]))).toBeGreaterThanOrEqual(500);
+  expect(await page.evaluate(() => history.length)).toBe(entries);
+  await page.reload();
+  expectNear((await wall.view()).region, view.region, 0.2);
+});
+
+testOnFullWall("pictures can be found and opened by keyboard alone", async ({ page, wall }) => {
+  await wall.open("/#40,40,5,5");
+  await wall.canvas.focus();
+  await page.keyboard.press("Enter");
+  await expect(wall.details).toBeFocused();
+  await page.keyboard.press("Escape");
+  await expect(wall.canvas).toBeFocused();
+  await page.keyboard.press("l");
+  await expect(page.getByRole("list", { name: "Pictures in view" }).getByRole("listitem").first()).toBeVisible();
+  await expect(page.getByRole("region", { name: "Pictures in view" })).toBeFocused();
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("Tab");
+  await expect(wall.entries.first()).toBeFocused();
+  await page.keyboard.press("Enter");
+  await expect(wall.details).toBeFocused();
+});

@@ -1,17 +1,9 @@
 //! `import`.
 
-use std::{
-    path::PathBuf,
-    sync::{
-        Arc,
-        atomic::{AtomicU64, Ordering::Relaxed},
-    },
-};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use indicatif::ProgressBar;
-use tilewall_pixels::{Raster, decode::Decoder};
 use tilewall_shared::grid::Size;
 
 use super::{
@@ -20,12 +12,12 @@ use super::{
 };
 use crate::{
     bulk::{
-        self, Input, files,
-        resume::{Key, Run},
+        self,
+        files::{self, captions::Captions, reader::Reader},
+        resume::Run,
     },
     core::IfMissing,
-    intake::decoding,
-    pictures::{self, text::Text},
+    pictures,
     settings::{LimitSettings, Location, Settings, Tuning},
 };
 
@@ -40,6 +32,9 @@ pub struct Import {
     /// The size of each picture, in tiles
     #[arg(long, env = "TILEWALL_SIZE", value_name = "WxH", default_value = "1x1")]
     size: Size,
+    /// A table with the columns file, caption, author, link and size
+    #[arg(long, env = "TILEWALL_CAPTIONS", value_name = "FILE.csv")]
+    captions: Option<PathBuf>,
     /// The licence under which these pictures are shown [default: none is stated]
     #[arg(long, env = "TILEWALL_IMPORT_LICENCE")]
     licence: Option<String>,
@@ -51,100 +46,60 @@ pub struct Import {
     tuning: Tuning,
 }
 
-struct Tally {
-    decoder: Decoder,
-    bar: ProgressBar,
-    failed: AtomicU64,
-}
-
-impl Tally {
-    fn fail(&self, message: String) {
-        self.failed.fetch_add(1, Relaxed);
-        self.bar.suspend(|| eprintln!("{message}"));
-    }
-}
-
-struct File {
-    path: PathBuf,
-    size: Size,
-    tally: Arc<Tally>,
-}
-
-impl Input for File {
-    fn size(&self) -> Size {
-        self.size
-    }
-
-    fn key(&self) -> Option<Key> {
-        Some(Key::of(&self.path))
-    }
-
-    fn load(self) -> Option<(Raster, Text)> {
-        let pixels = std::fs::read(&self.path)
-            .map_err(anyhow::Error::from)
-            .and_then(|file| Ok(self.tally.decoder.decode(&file, self.size)?));
-        self.tally.bar.inc(1);
-        Some((
-            pixels
-                .inspect_err(|error| self.tally.fail(format!("{}: {error}", self.path.display())))
-                .ok()?,
-            Text::default(),
-        ))
-    }
-}
-
 impl Import {
     pub async fn run(self) -> Result<()> {
         let find = |path: &PathBuf| {
             path.canonicalize().with_context(|| format!("cannot read {}", path.display()))
         };
         let paths: Vec<_> = self.paths.iter().map(find).collect::<Result<_>>()?;
+        let run = Run::of(paths.iter().map(PathBuf::as_path));
+        let data = self.location.data.clone();
+        let walk = || files::walk(paths.clone(), &data);
+        let captions = match &self.captions {
+            Some(table) => Captions::read(table, &self.limits.for_uploads(), walk().flatten())
+                .with_context(|| format!("nothing was added, because of {}", table.display()))?,
+            None => Captions::default(),
+        };
+        captions.warnings.iter().for_each(|warning| eprintln!("In the captions, {warning}."));
+
         let settings =
             Settings { limits: self.limits, tuning: self.tuning, ..Settings::from_env() };
         with_wall(self.location, settings, IfMissing::Create, async |core| {
             stop_on_signal(core)?;
-            let run = Run::of(paths.iter().map(PathBuf::as_path));
             let done = run.done(&core.db).await?;
-            let total = files::walk(paths.clone()).count().saturating_sub(done.len());
-            let tally = Arc::new(Tally {
-                decoder: decoding::decoder(&core.settings),
-                bar: bar("Files", total as u64),
-                failed: 0.into(),
-            });
-            let (walking, size) = (tally.clone(), self.size);
-            let files = files::walk(paths).filter_map(move |path| {
-                let path = path.inspect_err(|error| walking.fail(error.to_string())).ok()?;
-                done.binary_search(&Key::of(&path)).is_err().then(|| File {
-                    path,
-                    size,
-                    tally: walking.clone(),
-                })
-            });
+            if !done.is_empty() {
+                println!(
+                    "An unfinished run of this import added {}.",
+                    count(done.len() as u64, "picture")
+                );
+            }
             let licence = match &self.licence {
                 Some(licence) => Some(pictures::licence_id(&core.db, licence).await?),
                 None => None,
             };
-            let added = bulk::add(
-                core,
-                files,
-                bulk::Options { pending: self.pending, licence, run: Some(run) },
-            )
-            .await?;
-            tally.bar.finish_and_clear();
-            println!(
-                "{} {}.",
-                if self.pending { "Queued" } else { "Added" },
-                count(added.pictures, "picture")
-            );
+            let bar = bar("Files", walk().count().saturating_sub(done.len()) as u64);
+            let reader = Reader::new(&core.settings, bar.clone());
+            let inputs = reader.clone().inputs(walk(), done, captions, self.size);
+            let options = bulk::Options { pending: self.pending, licence, run: Some(run) };
+            let added = bulk::add(core, inputs, options).await?;
+            bar.finish_and_clear();
+
+            let verb = if self.pending { "Queued" } else { "Added" };
+            println!("{verb} {}.", count(added.pictures, "picture"));
+            if reader.skipped() > 0 {
+                println!(
+                    "Skipped {}: not pictures, or a system's own.",
+                    count(reader.skipped(), "file")
+                );
+            }
             ensure!(
                 !core.stop.is_cancelled(),
                 "stopped early; the same command adds the rest, with no doubles"
             );
-            let failed = tally.failed.load(Relaxed);
             ensure!(
-                failed == 0,
+                reader.failed() == 0,
                 "{} could not be added; once mended, the same command adds only those",
-                count(failed, "file")
+                count(reader.failed(), "file")
             );
             run.finish(&core.db).await
         })

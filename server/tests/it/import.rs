@@ -1,1 +1,135 @@
 //! The `import` command.
+
+mod captions;
+
+use std::{
+    ffi::OsStr,
+    fs,
+    os::unix::{ffi::OsStrExt, fs::symlink},
+    path::Path,
+    process::Stdio,
+};
+
+use rustix::process::{Pid, Signal, kill_process};
+use tilewall_shared::{api::PictureId, grid::Size, status::Status};
+
+use crate::{
+    support::{Wall, eventually, picture},
+    upload::fixture,
+};
+
+fn write(wall: &Wall, name: impl AsRef<Path>, bytes: impl AsRef<[u8]>) {
+    let path = wall.path(name);
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    fs::write(path, bytes).unwrap();
+}
+
+#[tokio::test]
+async fn a_folder_goes_in_as_people_have_it_beside_a_running_server() {
+    let wall = Wall::new().await;
+    let server = wall.serve(&[]).await;
+    for name in
+        ["a.png", "2019/trip/我的 头像 (1).PNG", "-no extension", ".hidden.png", "notes.txt"]
+    {
+        write(&wall, name, fixture("alpha.png"));
+    }
+    write(&wall, OsStr::from_bytes(b"caf\xe9.jpg"), fixture("grid.heic"));
+    for name in [".DS_Store", "2019/Thumbs.db", "._a.png", "2019/README", "empty"] {
+        write(&wall, name, if name == "empty" { "" } else { "\0\x05\x16\x07" });
+    }
+    write(&wall, "@eaDir/a.png/SYNOPHOTO_THUMB_M.jpg", fixture("grey.jpg"));
+    symlink(wall.path(""), wall.path("2019/all")).unwrap();
+
+    // The wall's own data folder is in there too.
+    let printed = wall.run(&["import", "."]).await;
+    assert!(
+        printed.contains("Added 6 pictures") && printed.contains("Skipped 6 files"),
+        "{printed}"
+    );
+    assert_eq!(server.json::<tilewall_shared::api::Wall>("/api/wall").await.pictures, 6);
+}
+
+#[tokio::test]
+async fn a_file_that_fails_is_named_and_the_rest_go_in_once() {
+    let wall = Wall::new().await;
+    write(&wall, "in/good.png", fixture("alpha.png"));
+    write(&wall, "in/cut.jpg", &fixture("grey.jpg")[..300]);
+    write(&wall, "in/page.jpg", "<html>404</html>");
+    write(&wall, "in/huge.png", [fixture("alpha.png"), vec![0; 1_000_000]].concat());
+    let printed = wall.fail(&["import", "in", "--max-file-mb", "1"]).await;
+    for expected in [
+        "Added 1 picture.",
+        "cut.jpg: The picture is damaged or cut off",
+        "page.jpg: The file is not a picture",
+        "huge.png: The file is larger than the limit of 1 MB",
+        "3 files could not be added",
+    ] {
+        assert!(printed.contains(expected), "{printed}");
+    }
+
+    write(&wall, "in/cut.jpg", fixture("grey.jpg"));
+    fs::remove_file(wall.path("in/page.jpg")).unwrap();
+    assert!(wall.run(&["import", "in"]).await.contains("Added 2 pictures."));
+    // That import is finished, so this is a new one.
+    assert_eq!(wall.run(&["import", "in"]).await, "Added 3 pictures.");
+}
+
+#[tokio::test]
+async fn pictures_can_be_given_a_size_and_queued_for_review() {
+    let wall = Wall::new().await;
+    write(&wall, "one.png", picture(1, 3, 2).to_png());
+    let printed = wall.run(&["import", "one.png", "--pending", "--size", "3x2"]).await;
+    assert_eq!(printed, "Queued 1 picture.");
+
+    let (server, id) = (wall.serve(&[]).await, PictureId(1));
+    let queued = server.picture(id).await;
+    assert_eq!((queued.status, queued.size()), (Status::Pending, Size::new(3, 2)));
+    server.decide(&[id], "approve").await;
+    server.until_placed(id).await;
+    assert_eq!(server.pixels("/api/pictures/1/image.png").await, picture(1, 3, 2));
+}
+
+/// Stops an import once some of it is on the wall, and runs it again.
+async fn resumes_after(signal: Signal) {
+    const FILES: u64 = 2000;
+    let wall = Wall::new().await;
+    let server = wall.serve(&[]).await;
+    for seed in 0..FILES {
+        write(&wall, format!("in/{seed}.png"), picture(seed, 1, 1).to_png());
+    }
+    // Small packs make many commits. The last file takes its time, so the import cannot end first.
+    let noise = r#"<filter id="f"><feTurbulence baseFrequency="9" numOctaves="9"/></filter>"#;
+    let shapes = r#"<rect width="9" height="9" filter="url(#f)"/>"#.repeat(50_000);
+    write(
+        &wall,
+        "in/last.svg",
+        format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9">{noise}{shapes}</svg>"#
+        ),
+    );
+    let mut command =
+        tokio::process::Command::from(wall.command(&["import", "in", "--pack-mib", "1"]));
+    let mut import =
+        command.stdout(Stdio::null()).stderr(Stdio::null()).kill_on_drop(true).spawn().unwrap();
+    eventually("a batch is in", async || {
+        (server.status("/api/pictures/1").await == 200).then_some(())
+    })
+    .await;
+    kill_process(Pid::from_raw(import.id().unwrap() as i32).unwrap(), signal).unwrap();
+    assert!(!import.wait().await.unwrap().success());
+
+    fs::remove_file(wall.path("in/last.svg")).unwrap();
+    let printed = wall.run(&["import", "in"]).await;
+    assert!(printed.starts_with("An unfinished run of this import added"), "{printed}");
+    assert_eq!(server.until_tiles(FILES).await.pictures, FILES);
+}
+
+#[tokio::test]
+async fn after_ctrl_c_the_same_command_adds_the_rest() {
+    resumes_after(Signal::INT).await;
+}
+
+#[tokio::test]
+async fn after_kill_9_the_same_command_adds_the_rest() {
+    resumes_after(Signal::KILL).await;
+}

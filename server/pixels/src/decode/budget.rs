@@ -2,8 +2,6 @@
 
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-use super::Error;
-
 /// A need this small is less than the stack of the thread that has it. It does not queue, so the
 /// cropper's small uploads never wait behind photographs.
 const UNCOUNTED_BYTES: u64 = 2 << 20;
@@ -33,14 +31,12 @@ impl Budget {
         Self { total, queue: Mutex::default(), changed: Condvar::new() }
     }
 
-    /// Waits until that much is free.
-    pub fn take(&self, bytes: u64) -> Result<Option<Share<'_>>, Error> {
+    /// Waits until that much is free, or all of it.
+    pub fn take(&self, bytes: u64) -> Option<Share<'_>> {
         if bytes <= UNCOUNTED_BYTES {
-            return Ok(None);
+            return None;
         }
-        if bytes > self.total {
-            return Err(Error::TooMuchMemory { limit: self.total });
-        }
+        let bytes = bytes.min(self.total);
         let mut queue = self.lock();
         let ticket = queue.next_ticket;
         queue.next_ticket += 1;
@@ -49,7 +45,7 @@ impl Budget {
         queue.serving += 1;
         queue.taken += bytes;
         self.changed.notify_all();
-        Ok(Some(Share { budget: self, bytes }))
+        Some(Share { budget: self, bytes })
     }
 
     fn lock(&self) -> MutexGuard<'_, Queue> {

@@ -6,35 +6,30 @@ use image::{ImageDecoder, ImageError, ImageFormat, ImageReader};
 use tilewall_shared::crop::Turn;
 
 use super::{
-    Decoder, Error,
+    Error, Limits,
     bitmap::{Bitmap, Channels},
     colour::ToSrgb,
     framing::Framing,
+    job::{Cost, Job},
     scale::scale,
 };
-use crate::Raster;
 
 /// What a decoder may allocate for profiles, text and rows, beyond what its header makes us expect.
 const SPARE_BYTES: u64 = 16 << 20;
 
-pub fn decode(
-    decoder: &Decoder,
+pub fn open(
     file: &[u8],
     format: ImageFormat,
     framing: Framing,
-) -> Result<Raster, Error> {
-    let refusal = |error| match error {
-        ImageError::Unsupported(error) => Error::Unsupported(error.to_string()),
-        ImageError::Limits(_) => Error::damaged("it holds more than its header says"),
-        ImageError::IoError(_) => Error::damaged("the file ends too soon"),
-        error => Error::damaged(error),
-    };
+    limits: Limits,
+) -> Result<Job<'_>, Error> {
+    let file_bytes = file.len() as u64;
     let file = if format == ImageFormat::Ico { largest_icon(file).into() } else { Cow::from(file) };
-    let mut reader = ImageReader::with_format(Cursor::new(&*file), format);
+    let mut reader = ImageReader::with_format(Cursor::new(file), format);
     reader.limits(allowance(0));
     let mut image = reader.into_decoder().map_err(refusal)?;
     let size = image.dimensions();
-    let pixels = decoder.limits.check_pixels(size)?;
+    let pixels = limits.check_pixels(size)?;
     let orientation = image.orientation().map_or(1, |orientation| orientation.to_exif());
     let plan = framing.plan(size, Turn::from_exif(orientation))?;
 
@@ -45,7 +40,6 @@ pub fn decode(
         ImageFormat::WebP => 8 * pixels,
         _ => 0,
     };
-    let _share = decoder.budget.take(output + scratch + plan.working_bytes())?;
 
     let colour = image.color_type();
     let channels = match colour.channel_count() {
@@ -55,17 +49,29 @@ pub fn decode(
         _ => Channels::Rgba,
     };
     // A TIFF may be a single compressed strip, which is read whole.
-    image.set_limits(allowance(output + scratch + file.len() as u64)).map_err(refusal)?;
-    let icc = image.icc_profile().ok().flatten();
-    let to_srgb = icc.and_then(|icc| ToSrgb::from_icc(&icc, channels));
-    let mut samples = vec![0; output as usize];
-    image.read_image(&mut samples).map_err(refusal)?;
-    match colour.bytes_per_pixel() / colour.channel_count() {
-        2 => narrow(&mut samples, |v| ((u32::from(u16::from_ne_bytes(v)) + 128) / 257) as u8),
-        4 => narrow(&mut samples, |v| (f32::from_ne_bytes(v) * 255.0).round() as u8),
-        _ => {}
+    image.set_limits(allowance(output + scratch + file_bytes)).map_err(refusal)?;
+
+    Ok(Job::new(Cost::Known(output + scratch + plan.working_bytes()), move || {
+        let icc = image.icc_profile().ok().flatten();
+        let to_srgb = icc.and_then(|icc| ToSrgb::from_icc(&icc, channels));
+        let mut samples = vec![0; output as usize];
+        image.read_image(&mut samples).map_err(refusal)?;
+        match colour.bytes_per_pixel() / colour.channel_count() {
+            2 => narrow(&mut samples, |v| ((u32::from(u16::from_ne_bytes(v)) + 128) / 257) as u8),
+            4 => narrow(&mut samples, |v| (f32::from_ne_bytes(v) * 255.0).round() as u8),
+            _ => {}
+        }
+        Ok(plan.finish(scale(Bitmap { size, channels, samples, to_srgb }, plan.from, plan.scaled)))
+    }))
+}
+
+fn refusal(error: ImageError) -> Error {
+    match error {
+        ImageError::Unsupported(error) => Error::Unsupported(error.to_string()),
+        ImageError::Limits(_) => Error::damaged("it holds more than its header says"),
+        ImageError::IoError(_) => Error::damaged("the file ends too soon"),
+        error => Error::damaged(error),
     }
-    Ok(plan.finish(scale(Bitmap { size, channels, samples, to_srgb }, plan.from, plan.scaled)))
 }
 
 fn allowance(bytes: u64) -> image::Limits {

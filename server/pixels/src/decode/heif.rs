@@ -1,4 +1,4 @@
-//! HEIC and AVIF: one container, two codecs. All but [`stored_size`] runs in the child process.
+//! HEIC and AVIF: one container, two codecs. All but the header runs in the child process.
 //!
 //! This is put together from the parts of `heic-rs`, whose own `decode` refuses AVIF, holds every
 //! tile of a photograph at once, and takes an iPhone's full-range samples for video range.
@@ -7,13 +7,15 @@ use heic_rs::{
     Brand, Image, MatrixCoefficients, Mirror, Nclx, PixelLayout, Range, Rotation, Transform,
     context::Context, ftyp::FileType, hevc, transform,
 };
-use tilewall_shared::crop::{Pixels, Turn};
+use tilewall_shared::crop::Turn;
 
 use super::{
-    Error, av1,
+    Error, Limits, av1,
     bitmap::{Bitmap, Channels},
+    child,
     colour::ToSrgb,
     framing::Framing,
+    job::{Cost, Job},
     scale::scale,
 };
 use crate::Raster;
@@ -27,14 +29,20 @@ const JPEG_COLOURS: Nclx = Nclx {
     range: Range::Full,
 };
 
-pub fn stored_size(file: &[u8]) -> Result<Pixels, Error> {
-    let container = open(file)?;
+/// The worst case: 10-bit 4:4:4 in one piece, as the codec's planes, our copy, RGB and RGBA.
+const BYTES_PER_PIXEL: u64 = 18;
+
+pub fn open(file: &[u8], framing: Framing, limits: Limits) -> Result<Job<'_>, Error> {
+    let container = container(file)?;
     let primary = container.meta.primary;
-    Ok(container.coded_size(primary, &container.props(primary)?)?)
+    let pixels = limits.check_pixels(container.coded_size(primary, &container.props(primary)?)?)?;
+    // The coded data has a size of its own, which need not be the one that was checked.
+    let bytes = pixels * BYTES_PER_PIXEL + 3 * framing.result_bytes();
+    Ok(Job::new(Cost::Allowed { bytes, seconds: child::SECONDS }, move || decode(file, framing)))
 }
 
-pub fn decode(file: &[u8], framing: Framing) -> Result<Raster, Error> {
-    let container = open(file)?;
+fn decode(file: &[u8], framing: Framing) -> Result<Raster, Error> {
+    let container = container(file)?;
     let primary = container.meta.primary;
     let properties = container.props(primary)?;
     let (width, height) = container.coded_size(primary, &properties)?;
@@ -75,7 +83,7 @@ pub fn decode(file: &[u8], framing: Framing) -> Result<Raster, Error> {
 }
 
 /// The brand is not read: each item names its own codec.
-fn open(file: &[u8]) -> Result<Context<'_>, Error> {
+fn container(file: &[u8]) -> Result<Context<'_>, Error> {
     let brand = Brand::Mif1;
     let ftyp = FileType { major: brand, effective: brand, minor_version: 0, compatible_count: 0 };
     Ok(Context { file, ftyp, meta: heic_rs::meta::parse(file)? })

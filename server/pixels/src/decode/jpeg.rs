@@ -10,18 +10,18 @@ use zune_jpeg::{
 };
 
 use super::{
-    Decoder, Error,
+    Error, Limits,
     bitmap::{Bitmap, Channels},
     colour::ToSrgb,
     framing::Framing,
+    job::{Cost, Job},
     scale::scale,
 };
-use crate::Raster;
 
 /// The decoder's own reduction is a crude filter, so this much is left for the good one to do.
 const FINE_REDUCTION: f64 = 4.0;
 
-pub fn decode(decoder: &Decoder, file: &[u8], framing: Framing) -> Result<Raster, Error> {
+pub fn open(file: &[u8], framing: Framing, limits: Limits) -> Result<Job<'_>, Error> {
     // Cameras bend the standard in harmless ways, so the mode is lenient. Only in incremental mode
     // does it then report a file that ends too soon.
     let options = DecoderOptions::default()
@@ -32,7 +32,7 @@ pub fn decode(decoder: &Decoder, file: &[u8], framing: Framing) -> Result<Raster
     jpeg.set_incremental_mode(true);
     jpeg.decode_headers()?;
     let stored = size(jpeg.dimensions());
-    let pixels = decoder.limits.check_pixels(stored)?;
+    let pixels = limits.check_pixels(stored)?;
     let orientation = jpeg.exif().and_then(|exif| Orientation::from_exif_chunk(exif));
     let mut plan = framing.plan(stored, Turn::from_exif(orientation.map_or(1, |o| o.to_exif())))?;
 
@@ -57,17 +57,19 @@ pub fn decode(decoder: &Decoder, file: &[u8], framing: Framing) -> Result<Raster
     let planes = if reduced.is_some() { 2 * output } else { 0 };
     let progressive = jpeg.buffers_all_coefficients() == Some(true);
     let coefficients = if progressive { 2 * pixels * channels.count() as u64 } else { 0 };
-    let _share = decoder.budget.take(output + planes + coefficients + plan.working_bytes())?;
+    let cost = Cost::Known(output + planes + coefficients + plan.working_bytes());
 
-    let mut samples = jpeg.decode()?;
-    if channels == Channels::Cmyk {
-        // Adobe's programs store ink inverted, and every other has followed them.
-        samples.iter_mut().for_each(|sample| *sample = !*sample);
-    }
-    let to_srgb = jpeg.icc_profile().and_then(|icc| ToSrgb::from_icc(&icc, channels));
-    let bitmap = Bitmap { size: size(jpeg.output_dimensions()), channels, samples, to_srgb };
-    drop(jpeg);
-    Ok(plan.finish(scale(bitmap, plan.from, plan.scaled)))
+    Ok(Job::new(cost, move || {
+        let mut samples = jpeg.decode()?;
+        if channels == Channels::Cmyk {
+            // Adobe's programs store ink inverted, and every other has followed them.
+            samples.iter_mut().for_each(|sample| *sample = !*sample);
+        }
+        let to_srgb = jpeg.icc_profile().and_then(|icc| ToSrgb::from_icc(&icc, channels));
+        let bitmap = Bitmap { size: size(jpeg.output_dimensions()), channels, samples, to_srgb };
+        drop(jpeg);
+        Ok(plan.finish(scale(bitmap, plan.from, plan.scaled)))
+    }))
 }
 
 fn size(dimensions: Option<(usize, usize)>) -> (u32, u32) {

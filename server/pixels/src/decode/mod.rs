@@ -12,24 +12,31 @@ mod common;
 mod error;
 mod framing;
 mod heif;
+mod job;
 mod jpeg;
 mod scale;
 mod svg;
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
-use image::ImageFormat;
 use tilewall_shared::{
     crop::{Crop, Format, Pixels},
     grid::Size,
 };
 
-use self::{budget::Budget, framing::Framing};
+use self::{
+    budget::Budget,
+    child::Request,
+    framing::Framing,
+    job::{Cost, Job},
+};
 pub use self::{
     child::{CHILD_ARG, child_main},
     error::Error,
 };
 use crate::Raster;
+
+/// A file that needs more is decoded by a child process too. An allocator holds on to what is freed
+/// for a while, which would take the server far past its budget; a process that ends gives it all back.
+const IN_PROCESS_BYTES: u64 = 16 << 20;
 
 #[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Limits {
@@ -86,23 +93,21 @@ impl Decoder {
     }
 
     fn run(&self, file: &[u8], framing: Framing) -> Result<Raster, Error> {
-        if file.len() as u64 > self.limits.file_bytes {
-            return Err(Error::FileTooLarge { limit: self.limits.file_bytes });
+        let job = Job::open(file, framing, self.limits)?;
+        match job.cost {
+            Cost::Known(bytes) if bytes > self.limits.memory_bytes => {
+                Err(Error::TooMuchMemory { limit: self.limits.memory_bytes })
+            }
+            Cost::Known(bytes @ ..=IN_PROCESS_BYTES) => {
+                let _share = self.budget.take(bytes);
+                job.run()
+            }
+            cost => {
+                drop(job);
+                let request = Request::new(file, framing, self.limits, cost);
+                let _share = self.budget.take(request.memory_bytes);
+                request.run(file)
+            }
         }
-        let format = Format::of(file).ok_or(Error::NotAPicture)?;
-        let common = |format| common::decode(self, file, format, framing);
-        // Nothing that outlives the call is left half changed: the budget is returned on a drop.
-        catch_unwind(AssertUnwindSafe(|| match format {
-            Format::Jpeg => jpeg::decode(self, file, framing),
-            Format::Png => common(ImageFormat::Png),
-            Format::Gif => common(ImageFormat::Gif),
-            Format::WebP => common(ImageFormat::WebP),
-            Format::Bmp => common(ImageFormat::Bmp),
-            Format::Ico => common(ImageFormat::Ico),
-            Format::Tiff => common(ImageFormat::Tiff),
-            Format::Unsupported(name) => Err(Error::Unsupported(name.into())),
-            Format::Heif | Format::Svg => child::decode(self, file, format, framing),
-        }))
-        .unwrap_or_else(|_| Err(Error::damaged("its decoder gave up")))
     }
 }

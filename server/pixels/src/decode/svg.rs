@@ -6,14 +6,28 @@ use resvg::{
 };
 use tilewall_shared::crop::Turn;
 
-use super::{Error, framing::Framing};
+use super::{
+    Error,
+    framing::Framing,
+    job::{Cost, Job},
+};
 use crate::Raster;
 
 /// A drawing has no pixels. It is planned as if its longer side had this many, which is more than
 /// any result has and makes rounding to whole ones harmless.
 const NOMINAL_SIDE: f32 = 65536.0;
 
-pub fn decode(file: &[u8], framing: Framing) -> Result<Raster, Error> {
+/// For a drawing's tree, layers and embedded photographs.
+const BYTES: u64 = 192 << 20;
+/// An honest drawing takes well under a second.
+const SECONDS: u64 = 10;
+
+pub fn open(file: &[u8], framing: Framing) -> Job<'_> {
+    let cost = Cost::Allowed { bytes: BYTES + 3 * framing.result_bytes(), seconds: SECONDS };
+    Job::new(cost, move || draw(file, framing))
+}
+
+fn draw(file: &[u8], framing: Framing) -> Result<Raster, Error> {
     // Pictures embedded as `data:` are drawn. By default any other address is opened as a file.
     let image_href =
         ImageHrefResolver { resolve_string: Box::new(|_, _, _| None), ..Default::default() };

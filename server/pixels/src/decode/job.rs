@@ -1,0 +1,69 @@
+//! A file whose header has been read and checked, and whose pixels have not.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use image::ImageFormat;
+use tilewall_shared::crop::Format;
+
+use super::{Error, Limits, common, framing::Framing, heif, jpeg, svg};
+use crate::Raster;
+
+/// The memory that decoding takes, beside the file.
+#[derive(Clone, Copy)]
+pub enum Cost {
+    /// The header settles it.
+    Known(u64),
+    /// The file may ask for anything. An honest one is done within this.
+    Allowed { bytes: u64, seconds: u64 },
+}
+
+pub struct Job<'a> {
+    pub cost: Cost,
+    work: Box<dyn FnOnce() -> Result<Raster, Error> + 'a>,
+}
+
+impl<'a> Job<'a> {
+    pub fn new(cost: Cost, work: impl FnOnce() -> Result<Raster, Error> + 'a) -> Self {
+        Self { cost, work: Box::new(work) }
+    }
+
+    pub fn open(file: &'a [u8], framing: Framing, limits: Limits) -> Result<Self, Error> {
+        if file.len() as u64 > limits.file_bytes {
+            return Err(Error::FileTooLarge { limit: limits.file_bytes });
+        }
+        let common = |format| common::open(file, format, framing, limits);
+        unless_it_panics(|| match Format::of(file).ok_or(Error::NotAPicture)? {
+            Format::Jpeg => jpeg::open(file, framing, limits),
+            Format::Png => common(ImageFormat::Png),
+            Format::Gif => common(ImageFormat::Gif),
+            Format::WebP => common(ImageFormat::WebP),
+            Format::Bmp => common(ImageFormat::Bmp),
+            Format::Ico => common(ImageFormat::Ico),
+            Format::Tiff => common(ImageFormat::Tiff),
+            Format::Heif => heif::open(file, framing, limits),
+            Format::Svg => Ok(svg::open(file, framing)),
+            Format::Unsupported(name) => Err(Error::Unsupported(name.into())),
+        })
+    }
+
+    pub fn run(self) -> Result<Raster, Error> {
+        unless_it_panics(self.work)
+    }
+}
+
+/// A decoder's state is all its own, so a panic leaves nothing half changed.
+fn unless_it_panics<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+    catch_unwind(AssertUnwindSafe(work))
+        .unwrap_or_else(|_| Err(Error::damaged("its decoder gave up")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_decoder_that_panics_costs_one_file() {
+        let outcome = Job::new(Cost::Known(0), || panic!("a decoder's bug")).run();
+        assert_eq!(outcome.unwrap_err().code(), "damaged_picture");
+    }
+}

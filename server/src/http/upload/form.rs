@@ -1,0 +1,145 @@
+//! Reads an upload's form, within the limits.
+
+use std::{error::Error, iter, sync::Arc};
+
+use axum::{
+    extract::{
+        FromRequest, Multipart, Request,
+        multipart::{Field, MultipartError},
+    },
+    http::header,
+};
+use tilewall_pixels::decode;
+
+use super::{
+    body::{self, Unparsed},
+    fields::Fields,
+};
+use crate::{
+    http::{ApiError, App, Reply},
+    intake::decoding::Spooled,
+    refusal::Refusal,
+};
+
+/// Several times as many as there are.
+const FIELDS: usize = 32;
+/// What a text field may hold beyond its limit, since white space around it does not count.
+const SPARE_BYTES: usize = 4 << 10;
+/// What a form may hold beside its file.
+const FORM_BYTES: u64 = 1 << 20;
+
+/// A form of which nothing has been read yet.
+pub struct Form {
+    parts: Multipart,
+    unparsed: Unparsed,
+}
+
+impl FromRequest<Arc<App>> for Form {
+    type Rejection = ApiError;
+
+    async fn from_request(request: Request, app: &Arc<App>) -> Reply<Self> {
+        let unparsed = Unparsed::default();
+        let request = request.map(|body| body::guard(body, unparsed.clone()));
+        let limit = app.core.settings.limits.for_uploads().file_bytes;
+        let length = request.headers().get(header::CONTENT_LENGTH);
+        let length = length.and_then(|length| length.to_str().ok()?.parse::<u64>().ok());
+        if length.is_some_and(|length| length > limit + FORM_BYTES) {
+            return Err(too_large(limit).into());
+        }
+        let parts = Multipart::from_request(request, app).await;
+        let not_a_form = |_| {
+            Refusal::bad_request(
+                "An upload is sent as multipart/form-data, with the picture in a field named `file`.",
+            )
+        };
+        Ok(Self { parts: parts.map_err(not_a_form)?, unparsed })
+    }
+}
+
+impl Form {
+    pub async fn read(self, app: &App) -> Reply<(Spooled, Fields)> {
+        let Self { mut parts, unparsed } = self;
+        let limits = app.core.settings.limits.for_uploads();
+        let (mut file, mut fields) = (None, Fields::default());
+        for _ in 0..FIELDS {
+            let Some(field) = parts.next_field().await.map_err(malformed)? else {
+                let file =
+                    file.ok_or_else(|| Refusal::bad_request("The form has no `file` field."))?;
+                return Ok((file, fields));
+            };
+            unparsed.clear();
+            let (slot, limit) = match field.name().unwrap_or_default() {
+                "file" if file.is_some() => {
+                    return Err(Refusal::bad_request(
+                        "The form has two files. Send each by itself.",
+                    )
+                    .into());
+                }
+                "file" => {
+                    file = Some(spool(app, field, &unparsed).await?);
+                    continue;
+                }
+                "caption" => (&mut fields.caption, limits.caption),
+                "author" => (&mut fields.author, limits.author),
+                "link" => (&mut fields.link, limits.link),
+                "licence" => (&mut fields.licence, app.core.settings.site.licence.len()),
+                "width" => (&mut fields.width, Fields::NUMBERS_LENGTH),
+                "height" => (&mut fields.height, Fields::NUMBERS_LENGTH),
+                "crop" => (&mut fields.crop, Fields::NUMBERS_LENGTH),
+                "rotate" => (&mut fields.rotate, Fields::NUMBERS_LENGTH),
+                "flip" => (&mut fields.flip, Fields::NUMBERS_LENGTH),
+                _ if field.file_name().is_some() => {
+                    return Err(Refusal::bad_request(
+                        "The picture belongs in a field named `file`.",
+                    )
+                    .into());
+                }
+                _ => continue,
+            };
+            *slot = Some(text(field, limit, &unparsed).await?);
+        }
+        Err(Refusal::bad_request(format!("The form has {FIELDS} fields or more.")).into())
+    }
+}
+
+async fn spool(app: &App, mut field: Field<'_>, unparsed: &Unparsed) -> Reply<Spooled> {
+    let limit = app.core.settings.limits.for_uploads().file_bytes;
+    let mut file = Spooled::default();
+    while let Some(part) = field.chunk().await.map_err(malformed)? {
+        unparsed.clear();
+        if (file.size() + part.len()) as u64 > limit {
+            return Err(too_large(limit).into());
+        }
+        app.decoding.spool.append(&app.core, &mut file, &part).await?;
+    }
+    Ok(file)
+}
+
+/// `limit` is in characters. Only what is far past it is refused here.
+async fn text(mut field: Field<'_>, limit: usize, unparsed: &Unparsed) -> Result<String, Refusal> {
+    let name = field.name().unwrap_or_default().to_owned();
+    let mut bytes = Vec::new();
+    while let Some(part) = field.chunk().await.map_err(malformed)? {
+        unparsed.clear();
+        if bytes.len() + part.len() > 4 * limit + SPARE_BYTES {
+            let message = format!("The {name} is longer than the limit of {limit} characters.");
+            return Err(Refusal::new(422, "text_too_long", message));
+        }
+        bytes.extend_from_slice(&part);
+    }
+    String::from_utf8(bytes)
+        .map_err(|_| Refusal::bad_request(format!("The {name} is not UTF-8 text.")))
+}
+
+fn too_large(limit: u64) -> Refusal {
+    let error = decode::Error::FileTooLarge { limit };
+    Refusal::new(413, error.code(), error.to_string())
+}
+
+fn malformed(error: MultipartError) -> Refusal {
+    let mut causes = iter::successors(error.source(), |&cause| cause.source());
+    let from_guard = causes.find_map(|cause| cause.downcast_ref::<Refusal>()).cloned();
+    from_guard.unwrap_or_else(|| {
+        Refusal::bad_request(format!("The form could not be read: {}.", error.body_text()))
+    })
+}

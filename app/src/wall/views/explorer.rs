@@ -22,7 +22,7 @@ pub fn explorer() -> AnyView {
     let (navigation, list) = (Navigation::new(viewer, true), RwSignal::new(None));
     let empty = Memo::new(move |_| viewer.wall.get().is_some_and(|wall| wall.pictures == 0));
     let overlay = view! {
-        <div class="tools" hidden=move || empty.get() || viewer.wall.read().is_none()>
+        <div class="wall-tools" hidden=move || empty.get() || viewer.wall.read().is_none()>
             {finder(navigation, list)}
             {tally(viewer)}
             <div class="corner">{minimap(viewer)}{zoom_buttons(viewer)}</div>

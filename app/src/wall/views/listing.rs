@@ -123,7 +123,7 @@ fn entry(navigation: Navigation, picture: Picture) -> AnyView {
         <li>
             <button type="button" class="entry" on:click=move |_| navigation.visit(picture.clone())>
                 <span class="thumbnail">{image.map(|url| view! { <img loading="lazy" alt="" src=url /> })}</span>
-                <span class="words"><bdi>{title}</bdi>{byline}</span>
+                <span class="picture-text"><bdi>{title}</bdi>{byline}</span>
             </button>
         </li>
     }

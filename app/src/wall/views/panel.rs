@@ -88,7 +88,7 @@ fn details(navigation: Navigation, picture: Picture) -> AnyView {
         <div class="portrait" class:pixels=tiny>
             <img src=image alt=title />
         </div>
-        <div class="words">
+        <div class="picture-text">
             <h2 dir="auto">{title}</h2>
             {byline(&picture)}
             {picture.link.as_deref().and_then(outside_link)}

@@ -26,7 +26,7 @@ pub fn stage(viewer: Viewer, overlay: AnyView) -> AnyView {
     let view = move || viewer.settled.get().then(|| region_text(viewer.camera.get().area()));
     let known = move || viewer.wall.read().is_some() || viewer.unreachable.get();
     view! {
-        <div class="stage">
+        <div class="viewport">
             <canvas class="canvas" role="img" aria-label=wall::CANVAS data-view=view node_ref=viewer.canvas></canvas>
             <div class="state loading" hidden=known><span class="spinner"></span>{common::LOADING}</div>
             {overlay}
@@ -62,7 +62,7 @@ pub fn interactive_stage(navigation: Navigation, embedded: bool, overlay: AnyVie
         <span class="crosshair"></span>
         {outline(viewer, "outline hovered", hovered.into())}
         {outline(viewer, "outline open", open)}
-        <p id="wall-keys" class="keys">{wall::KEYS}</p>
+        <p id="wall-keys" class="key-hints">{wall::KEYS}</p>
         {overlay}
     };
     stage(viewer, overlay.into_any())

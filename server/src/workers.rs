@@ -5,7 +5,9 @@ use std::{sync::Arc, time::Duration};
 use anyhow::Result;
 use tokio::task::JoinSet;
 
-use crate::{core::Core, intake, jobs::Job, lifecycle, moderation, packs, placement, pyramid};
+use crate::{
+    core::Core, intake, jobs::Job, lifecycle, moderation, nodes::Member, packs, placement, pyramid,
+};
 
 /// How often the queues on a picture's way to the wall are checked for work from other processes.
 const BRISK: Duration = Duration::from_millis(250);
@@ -14,8 +16,9 @@ const PYRAMID_REST: Duration = Duration::from_millis(200);
 const MINUTE: Duration = Duration::from_secs(60);
 
 /// Dropping the set stops them.
-pub fn start(core: &Arc<Core>) -> JoinSet<()> {
+pub fn start(core: &Arc<Core>, member: &Member) -> JoinSet<()> {
     let mut jobs = vec![
+        member.heartbeat(),
         core.job("pyramid", BRISK, draw).woken_by(&core.wake.pyramid),
         core.job("packer", Duration::from_secs(5), |core| async move {
             packs::packer::step(&core).await
@@ -28,7 +31,7 @@ pub fn start(core: &Arc<Core>) -> JoinSet<()> {
         || core.job("placement", BRISK, |core| async move { placement::worker::step(&core).await });
     jobs.extend((0..core.settings.tuning.workers).map(|_| placer().woken_by(&core.wake.placement)));
     jobs.extend(moderation::jobs(core));
-    jobs.into_iter().map(|job: Job| job.run(core.db.clone())).collect()
+    jobs.into_iter().map(|job: Job| job.run(core.db.clone(), core.leases.holder())).collect()
 }
 
 async fn draw(core: Arc<Core>) -> Result<bool> {

@@ -12,6 +12,7 @@ use crate::{
     accounts,
     core::{Core, IfMissing},
     http::{self, HttpSettings},
+    nodes::Member,
     settings::{Location, Settings, Tuning},
     workers,
 };
@@ -43,11 +44,12 @@ impl Serve {
         with_wall(self.location, self.settings, IfMissing::Create, async |core| {
             stop_on_signal(core)?;
             let router = http::router(core.clone(), self.http.clone()).await?;
-            let mut workers = workers::start(core);
+            let member = Member::join(core, Some(listener.local_addr()?)).await?;
+            let mut workers = workers::start(core, &member);
             greet(core, listener.local_addr()?, self.http.public_url).await?;
             http::listen::serve(listener, router, core.stop.clone()).await;
             workers.shutdown().await;
-            Ok(())
+            member.leave().await
         })
         .await
     }
@@ -102,11 +104,12 @@ impl Worker {
         let settings = Settings { tuning: self.tuning, ..Settings::from_env() };
         with_wall(self.location, settings, IfMissing::Fail, async |core| {
             stop_on_signal(core)?;
-            let mut workers = workers::start(core);
+            let member = Member::join(core, None).await?;
+            let mut workers = workers::start(core, &member);
             println!("The workers are running.");
             core.stop.cancelled().await;
             workers.shutdown().await;
-            Ok(())
+            member.leave().await
         })
         .await
     }

@@ -1,13 +1,92 @@
 //! `status`.
 
+use std::time::Duration;
+
 use anyhow::Result;
 use clap::Subcommand;
+use indicatif::{HumanBytes, HumanDuration};
+use tilewall_shared::api::status::{FailingJob, Node, Queue, Report, Storage};
+
+use super::{progress::count, with_wall};
+use crate::{
+    core::IfMissing,
+    nodes,
+    settings::{Location, Settings},
+};
 
 #[derive(Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Show the nodes, their leases, the queues, storage and failing jobs
+    Status {
+        /// Print what GET /api/status answers
+        #[arg(long, env = "TILEWALL_JSON")]
+        json: bool,
+        #[command(flatten)]
+        location: Location,
+    },
+}
 
 impl Command {
     pub async fn run(self) -> Result<()> {
-        match self {}
+        let Self::Status { json, location } = self;
+        let report = with_wall(location, Settings::from_env(), IfMissing::Fail, async |core| {
+            nodes::report(core).await
+        });
+        let report = report.await?;
+        println!("{}", if json { serde_json::to_string_pretty(&report)? } else { text(&report) });
+        Ok(())
     }
+}
+
+fn text(report: &Report) -> String {
+    let Storage { packs, live_bytes, dead_bytes } = report.storage;
+    let storage = vec![
+        format!("database    {}", report.database),
+        format!("store       {}", report.store),
+        format!(
+            "packs       {packs}, with {} live and {} dead",
+            HumanBytes(live_bytes),
+            HumanBytes(dead_bytes)
+        ),
+    ];
+    let leases = report.leases.iter().map(|lease| {
+        let holder = lease.node.map_or("a command".into(), |number| format!("node {number}"));
+        format!("{:<11} held by {holder}", lease.name)
+    });
+    let sections = [
+        ("Nodes", report.nodes.iter().map(node).collect()),
+        ("Leases", leases.collect()),
+        ("Queues", report.queues.iter().map(queue).collect()),
+        ("Storage", storage),
+        ("Failing jobs", report.failing_jobs.iter().map(failing).collect()),
+    ];
+    let section = |(title, lines): (&str, Vec<String>)| {
+        format!("{title}\n  {}", if lines.is_empty() { "none".into() } else { lines.join("\n  ") })
+    };
+    sections.map(section).join("\n\n")
+}
+
+fn node(node: &Node) -> String {
+    let Node { number, host, pid, version, .. } = node;
+    let role = node.address.as_ref().map_or("worker".into(), |at| format!("serving {at}"));
+    format!(
+        "node {number:<6} {role} on {host} (pid {pid}, version {version}), up {}, heard {} ago",
+        span(node.up_seconds),
+        span(node.silent_seconds)
+    )
+}
+
+fn queue(queue: &Queue) -> String {
+    let Some(age) = queue.age_seconds else { return format!("{:<11} empty", queue.name) };
+    let bound = if queue.capped { "at least " } else { "" };
+    let depth = count(queue.depth, &queue.unit);
+    format!("{:<11} {bound}{depth}, the oldest for {}", queue.name, span(age))
+}
+
+fn failing(FailingJob { job, node, failures, error, .. }: &FailingJob) -> String {
+    format!("{job:<11} {} on node {node}: {error}", count((*failures).into(), "failure"))
+}
+
+fn span(seconds: u64) -> HumanDuration {
+    HumanDuration(Duration::from_secs(seconds))
 }

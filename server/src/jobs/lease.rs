@@ -77,6 +77,14 @@ impl Leases {
         }
     }
 
+    /// Ends the lease as part of `tx`, whoever has it, so that its holder cannot commit after `tx`.
+    /// The row is written even if there is none, which keeps anyone from taking it meanwhile.
+    pub async fn revoke(tx: &mut Tx, name: &str) -> Result<()> {
+        let query = sql("INSERT INTO leases VALUES (?, 0, 0, 0)
+            ON CONFLICT (name) DO UPDATE SET token = 0, until_ms = 0");
+        query.bind(name).run(tx).await.map(drop)
+    }
+
     /// Whether anyone holds a lease whose name starts with `prefix`.
     pub async fn any_held(&self, prefix: &str) -> Result<bool> {
         let query =

@@ -40,11 +40,10 @@ impl Job {
         Self { wake: wake.clone(), ..self }
     }
 
-    /// Never returns: drop it to stop the job.
-    pub async fn run(self, db: Db) {
+    /// Never returns: drop it to stop the job. `holder` is this process, as in [`Leases::holder`].
+    pub async fn run(self, db: Db, holder: i64) {
         let mut failures = 0u32;
-        // A failure may be on record from before this process started.
-        let mut on_record = true;
+        let mut on_record = false;
         loop {
             // As a task of its own, a step that panics is one more failure.
             let step = tokio_util::task::AbortOnDropHandle::new(tokio::spawn((self.step)()));
@@ -52,7 +51,9 @@ impl Job {
                 Ok(more) => {
                     failures = 0;
                     if on_record {
-                        let forget = sql("DELETE FROM job_failures WHERE job = ?").bind(self.name);
+                        let forget = sql("DELETE FROM job_failures WHERE holder = ? AND job = ?")
+                            .bind(holder)
+                            .bind(self.name);
                         on_record = forget.run(&db).await.is_err();
                     }
                     if !more {
@@ -62,7 +63,7 @@ impl Job {
                 Err(error) => {
                     failures += 1;
                     on_record = true;
-                    self.record(&db, failures, &format!("{error:#}")).await;
+                    self.record(&db, holder, failures, &format!("{error:#}")).await;
                     let backoff = Duration::from_millis(100) * 2u32.pow(failures.min(10));
                     tokio::time::sleep(backoff.min(LONGEST_BACKOFF)).await;
                 }
@@ -70,11 +71,11 @@ impl Job {
         }
     }
 
-    async fn record(&self, db: &Db, failures: u32, error: &str) {
+    async fn record(&self, db: &Db, holder: i64, failures: u32, error: &str) {
         tracing::warn!(job = self.name, failures, error, "a job failed and will be tried again");
-        let note = sql("INSERT INTO job_failures VALUES (?, ?, ?, NOW_MS) ON CONFLICT (job)
+        let note = sql("INSERT INTO job_failures VALUES (?, ?, ?, ?, NOW_MS) ON CONFLICT (holder, job)
             DO UPDATE SET failures = excluded.failures, error = excluded.error, at_ms = excluded.at_ms");
         // When the database itself is the cause, the log is the only record.
-        _ = note.bind(self.name).bind(failures).bind(error).run(db).await;
+        _ = note.bind(holder).bind(self.name).bind(failures).bind(error).run(db).await;
     }
 }

@@ -1,6 +1,6 @@
-use std::path::PathBuf;
+use std::{collections::HashMap, path::PathBuf};
 
-use clap::Args;
+use clap::{Args, value_parser};
 
 /// Where a wall's truth is kept. Not `Debug`, since the URLs may hold passwords.
 #[derive(Clone, Args)]
@@ -15,12 +15,38 @@ pub struct Location {
     /// s3://bucket/prefix, webhdfs://host:port/path or file:///path [default: the data folder]
     #[arg(long, env = "TILEWALL_STORE", value_name = "URL", hide_env_values = true)]
     pub store: Option<String>,
+    /// Disk in the data folder for tiles from an S3 or HDFS store; 0 turns that cache off
+    #[arg(long, env = "TILEWALL_DISK_CACHE_MB", value_name = "MB", default_value_t = DISK_CACHE_MB, value_parser = value_parser!(u64).range(..=1_000_000_000))]
+    pub disk_cache_mb: u64,
+    /// Without S3 keys, take this machine's role from the cloud's metadata address
+    #[arg(long, env = "TILEWALL_S3_MACHINE_ROLE")]
+    pub s3_machine_role: bool,
+    /// The `AWS_*` variables.
+    #[arg(skip = aws_variables())]
+    pub aws: HashMap<String, String>,
+}
+
+/// Some 400,000 tiles.
+const DISK_CACHE_MB: u64 = 2000;
+
+fn aws_variables() -> HashMap<String, String> {
+    std::env::vars_os()
+        .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()))
+        .filter(|(name, value)| name.starts_with("AWS_") && !value.is_empty())
+        .collect()
 }
 
 impl Location {
     /// A wall that is all in one folder.
     pub fn folder(data: impl Into<PathBuf>) -> Self {
-        Self { data: data.into(), database: None, store: None }
+        Self {
+            data: data.into(),
+            database: None,
+            store: None,
+            disk_cache_mb: DISK_CACHE_MB,
+            s3_machine_role: false,
+            aws: HashMap::new(),
+        }
     }
 
     pub fn sqlite_file(&self) -> PathBuf {

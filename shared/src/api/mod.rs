@@ -2,6 +2,7 @@
 
 pub mod moderation;
 mod picture;
+pub mod status;
 mod wall;
 
 pub use picture::*;

@@ -1,0 +1,78 @@
+//! Who is running. It is there for people to read: no work depends on a node's number.
+
+use std::{net::SocketAddr, sync::Arc, time::Duration};
+
+use anyhow::Result;
+
+use crate::{core::Core, db::sql, jobs::Job};
+
+const HEARTBEAT: Duration = Duration::from_secs(4);
+/// A node that has missed three heartbeats is retired. Its leases have ended by then.
+pub(super) const SILENCE_MS: u32 = 15_000;
+
+/// This process's place in the registry.
+#[derive(Clone)]
+pub struct Member {
+    core: Arc<Core>,
+    address: Option<SocketAddr>,
+}
+
+impl Member {
+    /// `address` is where it serves, if it does.
+    pub async fn join(core: &Arc<Core>, address: Option<SocketAddr>) -> Result<Self> {
+        let member = Self { core: core.clone(), address };
+        member.beat().await?;
+        Ok(member)
+    }
+
+    pub fn heartbeat(&self) -> Job {
+        let member = self.clone();
+        Job::new("heartbeat", HEARTBEAT, move || {
+            let member = member.clone();
+            async move { member.beat().await.map(|()| false) }
+        })
+    }
+
+    /// Frees its number at once.
+    pub async fn leave(&self) -> Result<()> {
+        let query = sql("DELETE FROM nodes WHERE holder = ?").bind(self.core.leases.holder());
+        query.run(&self.core.db).await.map(drop)
+    }
+
+    /// A node that was retired while it was frozen or cut off joins again.
+    async fn beat(&self) -> Result<()> {
+        let (db, holder) = (&self.core.db, self.core.leases.holder());
+        let seen = || sql("UPDATE nodes SET seen_ms = NOW_MS WHERE holder = ?").bind(holder);
+        loop {
+            let known = seen().run(db).await? == 1;
+            sql("DELETE FROM nodes WHERE seen_ms < NOW_MS - ?").bind(SILENCE_MS).run(db).await?;
+            if known {
+                return Ok(());
+            }
+            self.take_a_number().await?;
+        }
+    }
+
+    /// Does nothing if another node takes the same number first.
+    async fn take_a_number(&self) -> Result<()> {
+        let db = &self.core.db;
+        let taken: Vec<u32> = sql("SELECT number FROM nodes").all(db).await?;
+        let number = (1..).find(|number| !taken.contains(number));
+        let row = sql(
+            "INSERT INTO nodes VALUES (?, ?, ?, ?, ?, ?, NOW_MS, NOW_MS) ON CONFLICT DO NOTHING",
+        )
+        .bind(number)
+        .bind(self.core.leases.holder())
+        .bind(&*rustix::system::uname().nodename().to_string_lossy())
+        .bind(std::process::id())
+        .bind(self.address.map(|address| address.to_string()))
+        .bind(env!("CARGO_PKG_VERSION"));
+        if row.run(db).await? == 1 {
+            tracing::debug!(number, "this node has joined");
+        }
+        sql("DELETE FROM job_failures WHERE holder NOT IN (SELECT holder FROM nodes)")
+            .run(db)
+            .await
+            .map(drop)
+    }
+}

@@ -1,0 +1,123 @@
+//! Nodes, leases, queues and storage, read with work that is bounded however long a queue is.
+
+use anyhow::Result;
+use tilewall_shared::api::status::{FailingJob, Lease, Node, Queue, Report, Storage};
+
+use super::registry::SILENCE_MS;
+use crate::{
+    core::Core,
+    db::{Db, sql},
+    pictures::counters::Counts,
+};
+
+/// Counting a queue stops here.
+const COUNTED: u64 = 20_000;
+
+pub async fn report(core: &Core) -> Result<Report> {
+    let db = &core.db;
+    let now: i64 = sql("SELECT NOW_MS").one(db).await?;
+    let mut queues = Vec::new();
+    let mut pyramid_lag_seconds = 0.0;
+    for (name, unit, entries) in QUEUES {
+        let query = sql("SELECT COUNT(*), MIN(since_ms) FROM (").push(entries);
+        let (mut depth, since): (u64, Option<i64>) =
+            query.push("LIMIT ?) AS queue").bind(COUNTED).one(db).await?;
+        let age_ms = since.map(|since| (now - since).max(0) as u64);
+        let mut capped = depth == COUNTED;
+        match name {
+            "review" => (depth, capped) = (Counts::read(db).await?.pending as u64, false),
+            "pyramid" => pyramid_lag_seconds = age_ms.unwrap_or(0) as f64 / 1000.0,
+            _ => {}
+        }
+        let age_seconds = age_ms.map(|age| age / 1000);
+        queues.push(Queue { name: name.into(), unit: unit.into(), depth, capped, age_seconds });
+    }
+    Ok(Report {
+        database: if db.is_sqlite() { "SQLite" } else { "PostgreSQL" }.into(),
+        store: core.store.name().into(),
+        nodes: nodes(db).await?,
+        leases: leases(db).await?,
+        queues,
+        pyramid_lag_seconds,
+        storage: storage(db).await?,
+        failing_jobs: failing_jobs(db).await?,
+    })
+}
+
+/// Each queue's name, its unit, and since when each of its entries has waited.
+const QUEUES: [(&str, &str, &str); 5] = [
+    (
+        "review",
+        "picture",
+        "SELECT created_at * 1000 AS since_ms FROM pictures WHERE status = 'pending' ORDER BY id",
+    ),
+    (
+        "placement",
+        "picture",
+        "SELECT COALESCE(decided_at, created_at) * 1000 AS since_ms FROM pictures
+        WHERE status = 'approved' ORDER BY id",
+    ),
+    ("pyramid", "redraw", "SELECT queued_ms AS since_ms FROM redraws ORDER BY id"),
+    (
+        "packing",
+        "tile",
+        "SELECT (SELECT placed_at * 1000 FROM pictures WHERE id = t.picture) AS since_ms
+        FROM tiles t WHERE t.pack = 0",
+    ),
+    (
+        "compaction",
+        "pack",
+        "SELECT dead_since * 1000 AS since_ms FROM packs WHERE dead_since > 0 AND state <> 'writing'",
+    ),
+];
+
+async fn nodes(db: &Db) -> Result<Vec<Node>> {
+    let query = sql("SELECT number, host, pid, address, version,
+        (NOW_MS - joined_ms) / 1000, (NOW_MS - seen_ms) / 1000
+        FROM nodes WHERE seen_ms >= NOW_MS - ? ORDER BY number");
+    let node = |(number, host, pid, address, version, up, silent)| Node {
+        number,
+        host,
+        pid,
+        address,
+        version,
+        up_seconds: elapsed(up),
+        silent_seconds: elapsed(silent),
+    };
+    Ok(query.bind(SILENCE_MS).all(db).await?.into_iter().map(node).collect())
+}
+
+async fn leases(db: &Db) -> Result<Vec<Lease>> {
+    let query = sql("SELECT l.name, n.number, (l.until_ms - NOW_MS) / 1000
+        FROM leases l LEFT JOIN nodes n ON n.holder = l.holder
+        WHERE l.until_ms > NOW_MS ORDER BY l.name");
+    let lease = |(name, node, left_seconds)| Lease { name, node, left_seconds };
+    Ok(query.all(db).await?.into_iter().map(lease).collect())
+}
+
+/// A full wall has about a thousand packs.
+async fn storage(db: &Db) -> Result<Storage> {
+    let query = sql("SELECT COUNT(*), CAST(COALESCE(SUM(live_bytes), 0) AS BIGINT),
+        CAST(COALESCE(SUM(bytes - live_bytes), 0) AS BIGINT) FROM packs WHERE state <> 'writing'");
+    let (packs, live_bytes, dead_bytes) = query.one(db).await?;
+    Ok(Storage { packs, live_bytes, dead_bytes })
+}
+
+async fn failing_jobs(db: &Db) -> Result<Vec<FailingJob>> {
+    let query = sql("SELECT f.job, n.number, f.failures, f.error, (NOW_MS - f.at_ms) / 1000
+        FROM job_failures f JOIN nodes n ON n.holder = f.holder
+        WHERE n.seen_ms >= NOW_MS - ? ORDER BY f.job, n.number");
+    let failing = |(job, node, failures, error, age)| FailingJob {
+        job,
+        node,
+        failures,
+        error,
+        age_seconds: elapsed(age),
+    };
+    Ok(query.bind(SILENCE_MS).all(db).await?.into_iter().map(failing).collect())
+}
+
+/// The clock may have been set back.
+fn elapsed(seconds: i64) -> u64 {
+    seconds.max(0) as u64
+}

@@ -1,0 +1,83 @@
+//! How the wall's work is going. Ages are in seconds, by the database's clock.
+
+use serde::{Deserialize, Serialize};
+
+/// The reply of `GET /api/status`, and what `tilewall status` prints.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema), schema(as = StatusReport))]
+pub struct Report {
+    /// `SQLite` or `PostgreSQL`.
+    pub database: String,
+    /// Where the packs are.
+    pub store: String,
+    pub nodes: Vec<Node>,
+    pub leases: Vec<Lease>,
+    /// `review`, `placement`, `pyramid`, `packing` and `compaction`, in that order.
+    pub queues: Vec<Queue>,
+    /// How long the oldest change that the chunks do not show yet has waited.
+    pub pyramid_lag_seconds: f64,
+    pub storage: Storage,
+    pub failing_jobs: Vec<FailingJob>,
+}
+
+/// A running `serve` or `worker` process.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Node {
+    /// Its name: the smallest number that was free when it joined.
+    pub number: u32,
+    pub host: String,
+    pub pid: u32,
+    /// The address that it serves on. A worker has none.
+    pub address: Option<String>,
+    pub version: String,
+    pub up_seconds: u64,
+    /// Since its last heartbeat.
+    pub silent_seconds: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Lease {
+    pub name: String,
+    /// `None` if a command such as `import` holds it.
+    pub node: Option<u32>,
+    /// Until it ends, unless it is renewed.
+    pub left_seconds: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Queue {
+    pub name: String,
+    /// What it counts, in the singular: `picture`, `redraw`, `tile` or `pack`.
+    pub unit: String,
+    pub depth: u64,
+    /// Whether counting stopped at `depth`.
+    pub capped: bool,
+    /// How long the oldest of those counted has waited. `None` if it is empty.
+    pub age_seconds: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Storage {
+    pub packs: u64,
+    /// Of the tiles that the index points at.
+    pub live_bytes: u64,
+    /// Of erased or moved tiles, which compaction frees.
+    pub dead_bytes: u64,
+}
+
+/// A background job whose last try failed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct FailingJob {
+    pub job: String,
+    pub node: u32,
+    /// In a row.
+    pub failures: u32,
+    pub error: String,
+    /// Since the last failure.
+    pub age_seconds: u64,
+}

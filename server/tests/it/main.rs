@@ -5,8 +5,12 @@ mod steps;
 mod support;
 
 mod archive;
+mod browse;
 mod cluster;
 mod import;
 mod journey;
 mod moderation;
+mod packs;
+mod placement;
+mod pyramid;
 mod upload;

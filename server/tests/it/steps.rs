@@ -1,10 +1,61 @@
 //! The pipeline's stages, taken one at a time in the test's own process.
 
-use tilewall::{core::Core, lifecycle};
+use std::sync::Arc;
+
+use futures::future::try_join_all;
+use tilewall::{
+    core::Core,
+    db::sql,
+    intake::{Intake, Uploader},
+    lifecycle, packs,
+    pictures::{Prepared, text::Text},
+    placement, pyramid,
+};
+use tilewall_pixels::Raster;
 use tilewall_shared::{api::PictureId, status::Action};
+
+/// Uploads pictures, which are then pending.
+pub async fn upload(core: &Arc<Core>, pictures: Vec<Prepared>) -> Vec<PictureId> {
+    let intake = Intake::new(core.clone()).await.unwrap();
+    let uploads = pictures.into_iter().map(|picture| intake.accept(picture, Uploader { public: false }, None));
+    let uploaded = futures::future::join_all(uploads).await;
+    uploaded.into_iter().map(|uploaded| uploaded.unwrap().id).collect()
+}
 
 pub async fn decide(core: &Core, ids: &[PictureId], action: Action) {
     let mut tx = core.db.write().await.unwrap();
     lifecycle::transition(core, &mut tx, ids, action, None, &|_| true).await.unwrap();
     tx.commit().await.unwrap();
+}
+
+/// Runs that many placement workers until nothing is approved.
+pub async fn place_all(core: &Core, workers: usize) {
+    let worker = async || {
+        while sql("SELECT EXISTS (SELECT 1 FROM pictures WHERE status = 'approved')").one(&core.db).await? {
+            placement::worker::step(core).await?;
+        }
+        anyhow::Ok(())
+    };
+    try_join_all((0..workers).map(|_| worker())).await.unwrap();
+}
+
+/// Uploads, approves and places pictures. Their tiles are then staged.
+pub async fn place(core: &Arc<Core>, pictures: &[Raster]) -> Vec<PictureId> {
+    let ids = upload(core, pictures.iter().map(|pixels| Prepared::new(pixels, Text::default())).collect()).await;
+    decide(core, &ids, Action::Approve).await;
+    place_all(core, 1).await;
+    ids
+}
+
+pub async fn draw(core: &Core) {
+    pyramid::writer::catch_up(core, &Default::default()).await.unwrap();
+}
+
+pub async fn pixels(core: &Core, id: PictureId) -> Option<Raster> {
+    packs::read::picture(core, id).await.unwrap()
+}
+
+/// As if every worker had been dead or frozen for longer than a lease lasts.
+pub async fn end_leases(core: &Core) {
+    sql("UPDATE leases SET until_ms = 0").run(&core.db).await.unwrap();
 }

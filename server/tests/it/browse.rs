@@ -1,0 +1,109 @@
+//! Search, and the other ways to come upon pictures.
+
+use tilewall::pictures::{browse, digest};
+use tilewall_shared::api::{Picture, PictureId};
+
+use crate::support::{Server, Wall, picture};
+
+async fn search(server: &Server, words: &str) -> Vec<PictureId> {
+    let query: String = url::form_urlencoded::byte_serialize(words.as_bytes()).collect();
+    server.json::<Vec<Picture>>(&format!("/api/search?q={query}")).await.iter().map(|picture| picture.id).collect()
+}
+
+#[tokio::test]
+async fn search_finds_words_in_english_and_chinese() {
+    let wall = Wall::new().await;
+    let server = wall.serve(&[]).await;
+    let cat = server.place(&picture(1, 1, 1), &[("caption", "我家的小猫在北京晒太阳"), ("author", "Li Wei")]).await.id;
+    let street = server.place(&picture(2, 1, 1), &[("caption", "Große Straße at night, 2026 🌙"), ("author", "wei")]).await.id;
+    for (words, expected) in [
+        ("北京", vec![cat]),
+        ("猫", vec![cat]),
+        ("晒太阳 li", vec![cat]),
+        ("京北", vec![]),
+        ("WEI", vec![street, cat]),
+        ("strasse NIGHT", vec![street]),
+        ("２０２６", vec![street]),
+        ("🌙", vec![street]),
+        ("night OR 猫", vec![]),
+        ("\"night*\" -- ';", vec![street]),
+        ("", vec![]),
+    ] {
+        assert_eq!(search(&server, words).await, expected, "{words}");
+    }
+    server.decide(&[street], "remove").await;
+    assert_eq!(search(&server, "wei").await, [cat]);
+    server.decide(&[cat], "erase").await;
+    server.decide(&[street], "undo").await;
+    assert_eq!(search(&server, "wei").await, [street]);
+}
+
+#[tokio::test]
+async fn lists_hold_only_what_is_on_the_wall() {
+    let wall = Wall::new().await;
+    let server = wall.serve(&[]).await;
+    let mut ids = Vec::new();
+    for seed in 0..3 {
+        ids.push(server.place(&picture(seed, 2, 2), &[]).await.id);
+    }
+    server.decide(&ids[..1], "remove").await;
+    let list = async |path| Vec::from_iter(server.json::<Vec<Picture>>(path).await.iter().map(|picture| picture.id));
+    assert_eq!(list("/api/pictures/newest").await, [ids[2], ids[1]]);
+    assert_eq!(list("/api/region?x=1&y=1&width=2&height=1").await, [ids[1]]);
+    assert_eq!(server.status("/api/region?x=0&y=0&width=65&height=1").await, 400);
+    for _ in 0..20 {
+        assert!(ids[1..].contains(&server.json::<Picture>("/api/pictures/random").await.id));
+    }
+    let db = &wall.open(&[]).await.db;
+    assert_eq!(browse::placed_copy(db, digest(&picture(0, 2, 2))).await.unwrap(), None);
+    assert_eq!(browse::placed_copy(db, digest(&picture(1, 2, 2))).await.unwrap(), Some(ids[1]));
+}
+
+#[tokio::test]
+async fn listeners_hear_of_a_new_picture_and_past_the_cap_are_told_to_poll() {
+    let wall = Wall::new().await;
+    let server = wall.serve(&["--max-listeners", "1"]).await;
+    let mut events = server.get("/api/events").send().await.unwrap();
+    assert_eq!(server.status("/api/events").await, 503);
+    let id = server.place(&picture(1, 1, 1), &[]).await.id;
+    let mut heard = String::new();
+    while !heard.contains(&format!("\"picture\":{id}")) {
+        heard += std::str::from_utf8(&events.chunk().await.unwrap().unwrap()).unwrap();
+    }
+    let polled: tilewall_shared::api::Update = server.json("/api/changes?since=0").await;
+    assert_eq!(polled.changes.last().unwrap().picture, Some(id));
+}
+
+#[tokio::test]
+async fn requests_read_no_table_from_end_to_end() {
+    let wall = Wall::on_sqlite();
+    wall.run(&["demo", "--tiles", "40000"]).await;
+    let server = wall.serve(&[]).await;
+    let bytes_read = || -> u64 {
+        let io = std::fs::read_to_string(format!("/proc/{}/io", server.child.id().unwrap())).unwrap();
+        io.split_whitespace().nth(1).unwrap().parse().unwrap()
+    };
+    // The tables of pictures, tiles and texts each have about a megabyte or more.
+    let assert_little = |what: &str, before: u64| assert!(bytes_read() - before < 600_000, "{what} read {}", bytes_read() - before);
+    for path in [
+        "/api/wall",
+        "/api/tiles/150/70",
+        "/api/pictures/20000",
+        "/api/pictures/newest",
+        "/api/pictures/random",
+        "/api/region?x=90&y=90&width=16&height=16",
+        "/api/search?q=rosette",
+        "/api/search?q=absent",
+        "/tiles/150/70.webp",
+        "/chunks/0/3/3.jpg",
+        "/p/30000",
+    ] {
+        let before = bytes_read();
+        assert_eq!(server.status(path).await, 200);
+        assert_little(path, before);
+    }
+    let before = bytes_read();
+    let id = server.upload(&picture(1, 1, 1), &[("caption", "new")]).await.id;
+    server.decide(&[id], "erase").await;
+    assert_little("an upload and its erasure", before);
+}

@@ -1,0 +1,58 @@
+use std::fs;
+
+use tilewall::db::sql;
+
+use super::pack_files;
+use crate::support::Wall;
+
+async fn small_wall() -> Wall {
+    let wall = Wall::new().await;
+    wall.run(&["demo", "--tiles", "5"]).await;
+    wall
+}
+
+async fn assert_refused(wall: &Wall, cause: &str) {
+    let said = wall.fail(&["serve", "--listen", "127.0.0.1:0"]).await;
+    assert!(said.contains(cause) && said.lines().count() == 1, "{said}");
+}
+
+#[tokio::test]
+async fn a_store_that_is_not_this_walls_is_refused() {
+    let (mut wall, other) = (small_wall().await, small_wall().await);
+    let store_of = |wall: &Wall| Some(format!("file://{}/packs", wall.location.data.display()));
+    wall.location.store = store_of(&other);
+    assert_refused(&wall, "belongs to another wall").await;
+    wall.location.store = Some(format!("file://{}", wall.path("unmounted").display()));
+    assert_refused(&wall, "unexpectedly empty").await;
+    wall.location.store = None;
+    fs::remove_file(&pack_files(&wall)[0]).unwrap();
+    assert_refused(&wall, "packs are missing").await;
+
+    let mut fresh = Wall::new().await;
+    fresh.location.store = store_of(&other);
+    assert_refused(&fresh, "this database has none").await;
+    other.run(&["verify"]).await;
+}
+
+#[tokio::test]
+async fn a_newer_format_or_a_database_older_than_its_store_is_refused() {
+    let wall = small_wall().await;
+    let core = wall.open(&[]).await;
+    sql("UPDATE counters SET last_pack = 0").run(&core.db).await.unwrap();
+    assert_refused(&wall, "newer than this database").await;
+    sql("UPDATE wall SET format = format + 1").run(&core.db).await.unwrap();
+    assert_refused(&wall, "newer format").await;
+}
+
+#[tokio::test]
+async fn only_some_commands_make_a_wall() {
+    let wall = Wall::new().await;
+    for command in ["verify", "compact", "worker"] {
+        assert!(wall.fail(&[command]).await.contains("there is no wall"));
+    }
+    assert!(!wall.location.sqlite_file().exists());
+    let demo = ["demo", "--tiles", "30"];
+    tokio::join!(wall.run(&demo), wall.run(&demo), wall.run(&demo));
+    wall.run(&["verify"]).await;
+    assert_eq!(wall.serve(&[]).await.until_tiles(90).await.tiles, 90);
+}

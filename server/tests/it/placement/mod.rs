@@ -1,0 +1,4 @@
+//! One picture to a tile.
+
+mod geometry;
+mod workers;

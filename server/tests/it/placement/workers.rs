@@ -1,0 +1,144 @@
+use std::{collections::HashSet, sync::Arc};
+
+use rand::{RngExt, SeedableRng, rngs::SmallRng};
+use tilewall::{
+    core::Core,
+    db::sql,
+    jobs::Lost,
+    pictures::{self, NewPicture, Prepared, counters, text::Text},
+    placement::{self, blocks, worker},
+};
+use tilewall_shared::{
+    api::PictureId,
+    grid::{Rect, Size, TilePos},
+    status::Action,
+};
+
+use crate::{
+    steps::{decide, end_leases, place_all},
+    support::Wall,
+};
+
+/// Queues pictures that have a size and no pixels, which placement never looks at.
+async fn approve(core: &Core, sizes: impl IntoIterator<Item = Size>) -> Vec<PictureId> {
+    let shapes: Vec<_> = sizes.into_iter().map(|size| Prepared { size, digest: 0, tiles: Vec::new(), text: Text::default() }).collect();
+    let first = counters::picture_ids(&core.db, shapes.len()).await.unwrap();
+    let new = |(id, prepared)| NewPicture { id: PictureId(id), prepared, place: None, licence: None, public: false, receipt_hash: None };
+    let rows: Vec<_> = (first..).zip(&shapes).map(new).collect();
+    let mut tx = core.db.write().await.unwrap();
+    pictures::insert(&mut tx, &rows).await.unwrap();
+    tx.commit().await.unwrap();
+    let ids: Vec<_> = rows.iter().map(|row| row.id).collect();
+    decide(core, &ids, Action::Approve).await;
+    ids
+}
+
+/// Every placed picture's place, once it is checked that none overlaps or crosses, and that the index agrees.
+async fn places(core: &Core) -> Vec<Rect> {
+    let rows = sql("SELECT x, y, width, height FROM pictures WHERE status = 'placed' ORDER BY id").all(&core.db).await.unwrap();
+    let places: Vec<_> = rows.into_iter().map(|(x, y, width, height)| Rect { x, y, width, height }).collect();
+    let mut taken = HashSet::new();
+    for place in &places {
+        assert_eq!(blocks::number(place.origin()), blocks::number(TilePos { x: place.right() - 1, y: place.bottom() - 1 }));
+        assert!(place.tiles().all(|tile| taken.insert(tile.z())), "{place:?} overlaps");
+    }
+    assert_eq!(HashSet::from_iter(sql("SELECT z FROM tiles").all::<u64>(&core.db).await.unwrap()), taken);
+    places
+}
+
+async fn open() -> (Wall, Arc<Core>) {
+    let wall = Wall::new().await;
+    let core = wall.open(&[]).await;
+    (wall, core)
+}
+
+#[tokio::test]
+async fn many_workers_place_each_picture_exactly_once() {
+    for seed in 0..2 {
+        let (_wall, core) = open().await;
+        let mut rng = SmallRng::seed_from_u64(seed);
+        let mut side = || if rng.random_bool(0.997) { rng.random_range(1..3) } else { rng.random_range(1..=100) };
+        approve(&core, (0..7000).map(|_| Size::new(side(), side()))).await;
+        place_all(&core, 6).await;
+        assert_eq!(places(&core).await.len(), 7000);
+    }
+}
+
+#[tokio::test]
+async fn a_trickle_makes_no_islands_however_many_workers_there_are() {
+    let (_wall, core) = open().await;
+    for _ in 0..25 {
+        approve(&core, [Size::ONE; 2]).await;
+        place_all(&core, 8).await;
+    }
+    let all = places(&core).await.into_iter().reduce(Rect::union).unwrap();
+    assert!(all.right() <= 8 && all.bottom() <= 8, "{all:?}");
+}
+
+#[tokio::test]
+async fn the_wall_grows_for_a_large_picture_and_small_ones_fill_the_holes() {
+    let (_wall, core) = open().await;
+    let mut ids = Vec::new();
+    for size in [Size::ONE, Size::new(100, 100), Size::ONE] {
+        ids.extend(approve(&core, [size]).await);
+        place_all(&core, 2).await;
+    }
+    let corners: Vec<_> = places(&core).await.iter().map(|place| (place.x, place.y)).collect();
+    assert_eq!(corners, [(0, 0), (100, 0), (1, 0)]);
+
+    decide(&core, &ids[1..2], Action::Erase).await;
+    approve(&core, [Size::new(100, 100)]).await;
+    place_all(&core, 1).await;
+    assert_eq!(places(&core).await[2].origin(), TilePos { x: 100, y: 0 });
+}
+
+#[tokio::test]
+async fn a_worker_that_wakes_after_its_lease_cannot_commit() {
+    let (_wall, core) = open().await;
+    let stalled = approve(&core, [Size::new(2, 2); 10]).await;
+    let (_queue, batch) = worker::claim(&core).await.unwrap().unwrap();
+    let mut waiting = batch.iter().map(|(_, size)| *size).enumerate().collect();
+    let plan = placement::plan(&core, &mut waiting, false).await.unwrap().unwrap();
+    approve(&core, [Size::new(3, 1); 10]).await;
+    assert!(!worker::step(&core).await.unwrap(), "the work is leased");
+
+    end_leases(&core).await;
+    place_all(&core, 2).await;
+    let before = places(&core).await;
+    assert!(worker::commit(&core, &stalled, plan).await.unwrap_err().is::<Lost>());
+    assert_eq!((before.len(), places(&core).await), (20, before));
+}
+
+#[tokio::test]
+async fn a_picture_rejected_while_it_is_being_placed_gets_no_place() {
+    let (_wall, core) = open().await;
+    let ids = approve(&core, [Size::ONE; 3]).await;
+    let plan = placement::plan(&core, &mut (0..3).map(|index| (index, Size::ONE)).collect(), false).await.unwrap().unwrap();
+    decide(&core, &ids[..1], Action::Reject).await;
+    worker::commit(&core, &ids, plan).await.unwrap();
+    assert_eq!(places(&core).await.len(), 2);
+    assert_eq!(blocks::bitmap(&core.db, 0).await.unwrap().taken(), 2);
+}
+
+/// How full the blocks behind the growing edge end, with pictures approved a sheet at a time.
+async fn fill(mut size: impl FnMut() -> Size) -> f64 {
+    let (_wall, core) = open().await;
+    while sql("SELECT COUNT(*) FROM placement_blocks").one::<u32>(&core.db).await.unwrap() < 10 {
+        approve(&core, (0..100).map(|_| size())).await;
+        place_all(&core, 1).await;
+    }
+    let mut taken = 0;
+    for block in 0..4 {
+        taken += blocks::bitmap(&core.db, block).await.unwrap().taken();
+    }
+    f64::from(taken) / 40_000.0
+}
+
+#[tokio::test]
+async fn blocks_behind_the_edge_end_nearly_full() {
+    let mut rng = SmallRng::seed_from_u64(1);
+    let up_to = |rng: &mut SmallRng, side| Size::new(rng.random_range(1..=side), rng.random_range(1..=side));
+    let mostly_single = fill(|| if rng.random_bool(0.7) { Size::ONE } else { up_to(&mut rng, 10) }).await;
+    let uniform = fill(|| up_to(&mut rng, 10)).await;
+    assert!(mostly_single >= 0.999 && uniform >= 0.985, "{mostly_single} and {uniform}");
+}

@@ -1,0 +1,38 @@
+"""Runs the benchmarks that are named, or all, and prints their figures as a Markdown table."""
+
+import argparse
+
+import filling
+import serving
+import storing
+
+BENCHMARKS = {
+    "fill": filling.fill,
+    "verify": filling.verify,
+    "placement": filling.placement,
+    "import": filling.importing,
+    "lookups": serving.lookups,
+    "start": serving.start,
+    "warm": serving.warm,
+    "cold": serving.cold,
+    "crawler": serving.crawler,
+    "live": serving.live,
+    "objects": storing.small_objects,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--tiles", type=int, default=10_000_000, help="the size of the large wall")
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(BENCHMARKS))
+    arguments = parser.parse_args()
+    if unknown := set(arguments.names) - BENCHMARKS.keys():
+        parser.error(f"there is no benchmark named {', '.join(unknown)}")
+    print("| Work | Measured | Target |\n|---|---|---|")
+    for name in arguments.names or BENCHMARKS:
+        for row in BENCHMARKS[name](arguments.tiles):
+            print(f"| {row.work} | {row.measured} | {row.target}{', **missed**' if row.met is False else ''} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,61 @@
+"""The pictures and walls that the benchmarks run on. Each is made once and kept."""
+
+import itertools
+import json
+import os
+import shutil
+import subprocess
+import time
+from pathlib import Path
+
+from harness import BINARY, WORK, Command, cpu, fresh, query, tilewall
+
+
+def real_files() -> Path:
+    """10,000 PNGs of 64×64: the 3,786 Twemoji, repeated."""
+    folder = WORK / "files"
+    if not (folder / "09999.png").exists():
+        package = fresh("twemoji")
+        subprocess.run(["npm", "pack", "--silent", "emoji-datasource-twitter@16.0.0"], cwd=package, check=True, stdout=2)
+        shutil.unpack_archive(next(package.glob("*.tgz")), package)
+        fresh("files")
+        for number, file in zip(range(10_000), itertools.cycle(sorted(package.glob("package/img/twitter/64/*.png")))):
+            shutil.copy(file, folder / f"{number:05}.png")
+    return folder
+
+
+def of_real_files(name: str, copies: int = 1) -> Path:
+    data = fresh(name)
+    for _ in range(copies):
+        tilewall(data, "import", real_files())
+    return data
+
+
+def generated(name: str, tiles: int) -> Path:
+    data = fresh(name)
+    tilewall(data, "demo", "--tiles", str(tiles), "--seed", "1")
+    return data
+
+
+def large(tiles: int) -> Path:
+    """A wall filled by `demo`, with a record of the fill in `fill.json`."""
+    data = WORK / f"wall-{tiles}"
+    if (data / "fill.json").exists():
+        return data
+    tilewall(fresh(data.name), "token", "add", "first")
+    command: Command = [BINARY, "demo", "--tiles", str(tiles), "--seed", "1", "--data", data]
+    began, process, samples = time.monotonic(), subprocess.Popen(command, stdout=2), []
+    while (ended := os.wait4(process.pid, os.WNOHANG))[0] == 0:
+        samples.append((query(data, "SELECT held_tiles FROM counters")[0][0], cpu(process.pid)))
+        time.sleep(1)
+    _, status, usage = ended
+    if status != 0:
+        raise RuntimeError("the fill failed")
+    record = {
+        "seconds": time.monotonic() - began,
+        "cpu": usage.ru_utime + usage.ru_stime,
+        "peak_mb": usage.ru_maxrss * 1024 / 1e6,
+        "samples": samples,
+    }
+    (data / "fill.json").write_text(json.dumps(record))
+    return data

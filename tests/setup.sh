@@ -1,0 +1,43 @@
+# shellcheck shell=sh
+# Installs what a script lacks. Sourced by ./run and the scripts of this folder.
+
+have() {
+    command -v "$1" >/dev/null 2>&1
+}
+
+# need COMMAND PACKAGE...: installs the Debian packages unless the command is there.
+need() {
+    have "$1" && return
+    wanted=$1
+    shift
+    elevate=
+    [ "$(id -u)" = 0 ] || elevate=sudo
+    if ! have apt-get || ! have "${elevate:-env}"; then
+        echo "$wanted is missing, and cannot be installed from here. On Debian it comes with: $*" >&2
+        exit 1
+    fi
+    echo "Installing $*" >&2
+    $elevate apt-get update -qq >&2
+    $elevate env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+}
+
+need_rust() {
+    PATH=$PATH:${CARGO_HOME:-$HOME/.cargo}/bin
+    need cc build-essential
+    if ! have cargo; then
+        need curl curl ca-certificates
+        echo "Installing Rust with rustup" >&2
+        curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh -s -- -y --no-modify-path >&2
+    fi
+    if [ ! -d "$(rustc --print target-libdir --target wasm32-unknown-unknown)" ]; then
+        rustup target add wasm32-unknown-unknown >&2
+    fi
+}
+
+# need_release ROOT: builds that checkout and exports TILEWALL_BIN, unless it is set already.
+need_release() {
+    if [ -z "${TILEWALL_BIN:-}" ]; then
+        "$1/run" --version >&2
+        export TILEWALL_BIN="${CARGO_TARGET_DIR:-$1/target}/release/tilewall"
+    fi
+}

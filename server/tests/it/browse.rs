@@ -7,15 +7,29 @@ use crate::support::{Server, Wall, picture};
 
 async fn search(server: &Server, words: &str) -> Vec<PictureId> {
     let query: String = url::form_urlencoded::byte_serialize(words.as_bytes()).collect();
-    server.json::<Vec<Picture>>(&format!("/api/search?q={query}")).await.iter().map(|picture| picture.id).collect()
+    server
+        .json::<Vec<Picture>>(&format!("/api/search?q={query}"))
+        .await
+        .iter()
+        .map(|picture| picture.id)
+        .collect()
 }
 
 #[tokio::test]
 async fn search_finds_words_in_english_and_chinese() {
     let wall = Wall::new().await;
     let server = wall.serve(&[]).await;
-    let cat = server.place(&picture(1, 1, 1), &[("caption", "我家的小猫在北京晒太阳"), ("author", "Li Wei")]).await.id;
-    let street = server.place(&picture(2, 1, 1), &[("caption", "Große Straße at night, 2026 🌙"), ("author", "wei")]).await.id;
+    let cat = server
+        .place(&picture(1, 1, 1), &[("caption", "我家的小猫在北京晒太阳"), ("author", "Li Wei")])
+        .await
+        .id;
+    let street = server
+        .place(
+            &picture(2, 1, 1),
+            &[("caption", "Große Straße at night, 2026 🌙"), ("author", "wei")],
+        )
+        .await
+        .id;
     for (words, expected) in [
         ("北京", vec![cat]),
         ("猫", vec![cat]),
@@ -47,7 +61,9 @@ async fn lists_hold_only_what_is_on_the_wall() {
         ids.push(server.place(&picture(seed, 2, 2), &[]).await.id);
     }
     server.decide(&ids[..1], "remove").await;
-    let list = async |path| Vec::from_iter(server.json::<Vec<Picture>>(path).await.iter().map(|picture| picture.id));
+    let list = async |path| {
+        Vec::from_iter(server.json::<Vec<Picture>>(path).await.iter().map(|picture| picture.id))
+    };
     assert_eq!(list("/api/pictures/newest").await, [ids[2], ids[1]]);
     assert_eq!(list("/api/region?x=1&y=1&width=2&height=1").await, [ids[1]]);
     assert_eq!(server.status("/api/region?x=0&y=0&width=65&height=1").await, 400);
@@ -80,11 +96,14 @@ async fn requests_read_no_table_from_end_to_end() {
     wall.run(&["demo", "--tiles", "40000"]).await;
     let server = wall.serve(&[]).await;
     let bytes_read = || -> u64 {
-        let io = std::fs::read_to_string(format!("/proc/{}/io", server.child.id().unwrap())).unwrap();
+        let io =
+            std::fs::read_to_string(format!("/proc/{}/io", server.child.id().unwrap())).unwrap();
         io.split_whitespace().nth(1).unwrap().parse().unwrap()
     };
     // The tables of pictures, tiles and texts each have about a megabyte or more.
-    let assert_little = |what: &str, before: u64| assert!(bytes_read() - before < 600_000, "{what} read {}", bytes_read() - before);
+    let assert_little = |what: &str, before: u64| {
+        assert!(bytes_read() - before < 600_000, "{what} read {}", bytes_read() - before)
+    };
     for path in [
         "/api/wall",
         "/api/tiles/150/70",

@@ -22,7 +22,9 @@ use crate::{
 };
 
 fn translucent(rng: &mut SmallRng, width: u32, height: u32) -> Raster {
-    let cells = (0..width * height * 64).flat_map(|_| [rng.random(), rng.random(), rng.random(), *[0, 1, 90, 255].choose(rng).unwrap()]);
+    let cells = (0..width * height * 64).flat_map(|_| {
+        [rng.random(), rng.random(), rng.random(), *[0, 1, 90, 255].choose(rng).unwrap()]
+    });
     let cells = Raster::from_rgba(width * 8, height * 8, cells.collect()).magnified(9);
     cells.crop(0, 0, width * 64, height * 64)
 }
@@ -30,20 +32,32 @@ fn translucent(rng: &mut SmallRng, width: u32, height: u32) -> Raster {
 /// Draws the whole wall as one image from the pictures' own pixels, and halves that.
 async fn assert_fresh(core: &Core) {
     let wall = changes::wall(&core.db).await.unwrap();
-    let shown = browse::within(&core.db, Rect { x: 0, y: 0, width: 300, height: 300 }).await.unwrap();
+    let shown =
+        browse::within(&core.db, Rect { x: 0, y: 0, width: 300, height: 300 }).await.unwrap();
     let extent = shown.iter().filter_map(|picture| picture.rect()).reduce(Rect::union).unwrap();
-    assert_eq!((wall.width, wall.height, wall.pictures), (extent.right(), extent.bottom(), shown.len() as u64));
+    assert_eq!(
+        (wall.width, wall.height, wall.pictures),
+        (extent.right(), extent.bottom(), shown.len() as u64)
+    );
     assert_eq!(wall.tiles, shown.iter().map(|picture| picture.size().tiles()).sum::<u64>());
     let side = |tiles: u32| (tiles * 64).next_multiple_of(1 << wall.levels);
     let mut image = Raster::transparent(side(wall.width), side(wall.height));
     for picture in shown {
         let place = picture.rect().unwrap();
-        image.paste(&pixels(core, picture.id).await.unwrap(), (place.x * 64).into(), (place.y * 64).into());
+        image.paste(
+            &pixels(core, picture.id).await.unwrap(),
+            (place.x * 64).into(),
+            (place.y * 64).into(),
+        );
     }
     for level in 0..wall.levels {
         for chunk in wall.extent().at(TilePos { x: 0, y: 0 }).chunks(level) {
             let expected = image.crop((chunk.col * 512).into(), (chunk.row * 512).into(), 512, 512);
-            assert_eq!(Source::read(core, chunk).await.unwrap().pixels(), expected, "chunk {chunk}");
+            assert_eq!(
+                Source::read(core, chunk).await.unwrap().pixels(),
+                expected,
+                "chunk {chunk}"
+            );
         }
         image = image.halved();
     }
@@ -58,9 +72,14 @@ async fn many_random_changes_equal_a_fresh_rebuild() {
         // Long, thin pictures make the wall grow through several levels with few tiles.
         let (long, short) = (rng.random_range(round * 2..=round * 3), rng.random_range(1..=2));
         let sizes = [if rng.random() { (long, 1) } else { (1, long) }, (short, short), (1, 1)];
-        ids.extend(place(&core, &sizes.map(|(width, height)| translucent(&mut rng, width, height))).await);
+        ids.extend(
+            place(&core, &sizes.map(|(width, height)| translucent(&mut rng, width, height))).await,
+        );
         for _ in 0..3 {
-            let action = [Action::Remove, Action::Undo, Action::Approve, Action::Quarantine, Action::Erase].choose(&mut rng).unwrap();
+            let action =
+                [Action::Remove, Action::Undo, Action::Approve, Action::Quarantine, Action::Erase]
+                    .choose(&mut rng)
+                    .unwrap();
             decide(&core, &[*ids.choose(&mut rng).unwrap()], *action).await;
         }
         if rng.random_bool(0.6) {
@@ -98,7 +117,11 @@ async fn verify_finds_and_mends_what_is_derived() {
     stored::delete(&mut tx, ChunkId { level: 2, col: 1, row: 0 }).await.unwrap();
     tx.commit().await.unwrap();
     let wrong = picture(1, 8, 8).to_webp();
-    sql("UPDATE chunks SET bytes = ? WHERE id = (SELECT MIN(id) FROM chunks)").bind(wrong).run(&core.db).await.unwrap();
+    sql("UPDATE chunks SET bytes = ? WHERE id = (SELECT MIN(id) FROM chunks)")
+        .bind(wrong)
+        .run(&core.db)
+        .await
+        .unwrap();
     sql("UPDATE placement_blocks SET bitmap = ?").bind(vec![0; 1300]).run(&core.db).await.unwrap();
     sql("UPDATE counters SET held_tiles = 7").run(&core.db).await.unwrap();
 
@@ -127,7 +150,10 @@ async fn a_listener_is_told_what_it_has_missed() {
     let ids = place(&core, &[picture(2, 1, 1)]).await;
     draw(&core).await;
     let news = since(Some(seen)).await.changes;
-    assert!(news.iter().all(|change| change.area == Rect { x: 2, y: 0, width: 1, height: 1 } && change.version > seen));
+    assert!(
+        news.iter().all(|change| change.area == Rect { x: 2, y: 0, width: 1, height: 1 }
+            && change.version > seen)
+    );
     assert_eq!(Vec::from_iter(news.iter().filter_map(|change| change.picture)), ids);
     // A version that this wall never had, as after a restore: everything may have changed.
     assert_eq!(since(Some(9999)).await.changes[0].area, Rect { x: 0, y: 0, width: 3, height: 2 });
@@ -137,7 +163,9 @@ async fn a_listener_is_told_what_it_has_missed() {
 async fn chunks_may_be_cached_briefly_and_their_absence_not_at_all() {
     let wall = Wall::new().await;
     let server = wall.serve(&[]).await;
-    let get = async |path: &str, tag: &str| server.get(path).header("if-none-match", tag).send().await.unwrap();
+    let get = async |path: &str, tag: &str| {
+        server.get(path).header("if-none-match", tag).send().await.unwrap()
+    };
     assert_eq!(get("/chunks/0/0/0.jpg", "").await.headers()["cache-control"], "private, no-store");
     server.place(&picture(1, 1, 1), &[]).await;
     server.until_tiles(1).await;
@@ -146,7 +174,10 @@ async fn chunks_may_be_cached_briefly_and_their_absence_not_at_all() {
     assert_eq!(first.headers()["access-control-allow-origin"], "*");
     let tag = first.headers()["etag"].to_str().unwrap();
     assert_eq!(get("/chunks/0/0/0.jpg", tag).await.status(), 304);
-    assert_eq!(get("/chunks/0/0/0.jpg?v=999", "").await.headers()["cache-control"], "private, no-store");
+    assert_eq!(
+        get("/chunks/0/0/0.jpg?v=999", "").await.headers()["cache-control"],
+        "private, no-store"
+    );
     server.place(&picture(2, 1, 1), &[]).await;
     assert_eq!(get("/chunks/0/0/0.jpg", tag).await.status(), 200);
 }

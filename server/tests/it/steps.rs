@@ -17,7 +17,9 @@ use tilewall_shared::{api::PictureId, status::Action};
 /// Uploads pictures, which are then pending.
 pub async fn upload(core: &Arc<Core>, pictures: Vec<Prepared>) -> Vec<PictureId> {
     let intake = Intake::new(core.clone()).await.unwrap();
-    let uploads = pictures.into_iter().map(|picture| intake.accept(picture, Uploader { public: false }, None));
+    let uploads = pictures
+        .into_iter()
+        .map(|picture| intake.accept(picture, Uploader { public: false }, None));
     let uploaded = futures::future::join_all(uploads).await;
     uploaded.into_iter().map(|uploaded| uploaded.unwrap().id).collect()
 }
@@ -31,7 +33,10 @@ pub async fn decide(core: &Core, ids: &[PictureId], action: Action) {
 /// Runs that many placement workers until nothing is approved.
 pub async fn place_all(core: &Core, workers: usize) {
     let worker = async || {
-        while sql("SELECT EXISTS (SELECT 1 FROM pictures WHERE status = 'approved')").one(&core.db).await? {
+        while sql("SELECT EXISTS (SELECT 1 FROM pictures WHERE status = 'approved')")
+            .one(&core.db)
+            .await?
+        {
             placement::worker::step(core).await?;
         }
         anyhow::Ok(())
@@ -41,7 +46,11 @@ pub async fn place_all(core: &Core, workers: usize) {
 
 /// Uploads, approves and places pictures. Their tiles are then staged.
 pub async fn place(core: &Arc<Core>, pictures: &[Raster]) -> Vec<PictureId> {
-    let ids = upload(core, pictures.iter().map(|pixels| Prepared::new(pixels, Text::default())).collect()).await;
+    let ids = upload(
+        core,
+        pictures.iter().map(|pixels| Prepared::new(pixels, Text::default())).collect(),
+    )
+    .await;
     decide(core, &ids, Action::Approve).await;
     place_all(core, 1).await;
     ids

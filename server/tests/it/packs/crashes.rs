@@ -50,7 +50,14 @@ async fn crash(core: &Core, slots: &[Slot], after: After) {
 #[tokio::test]
 async fn a_crash_at_any_step_loses_nothing_and_leaves_nothing_behind() {
     for compacting in [false, true] {
-        for after in [After::Row, After::HalfTheFile, After::File, After::HalfTheTiles, After::AllTheTiles, After::MarkingDead] {
+        for after in [
+            After::Row,
+            After::HalfTheFile,
+            After::File,
+            After::HalfTheTiles,
+            After::AllTheTiles,
+            After::MarkingDead,
+        ] {
             let (wall, core, mut pictures) = wall_with(12).await;
             let mut slots = packer::collect(&core).await.unwrap().remove(0).0;
             if compacting {
@@ -78,7 +85,8 @@ async fn a_crash_at_any_step_loses_nothing_and_leaves_nothing_behind() {
 async fn a_writer_that_wakes_after_its_pack_was_cleared_changes_nothing() {
     let (wall, core, pictures) = wall_with(4).await;
     let slots = packer::collect(&core).await.unwrap().remove(0).0;
-    let stalled = write::begin(&core, rewrite::merge(&core, &slots, 0).await.unwrap()).await.unwrap();
+    let stalled =
+        write::begin(&core, rewrite::merge(&core, &slots, 0).await.unwrap()).await.unwrap();
     end_leases(&core).await;
     compactor::sweep(&core).await.unwrap();
 
@@ -118,7 +126,11 @@ async fn kill_9_under_load_loses_no_acknowledged_picture() {
     let flags = ["--pack-seconds", "0"];
     for round in 0..5 {
         let server = wall.serve(&flags).await;
-        let mut compactor = tokio::process::Command::from(wall.command(&["compact"])).stdout(Stdio::null()).kill_on_drop(true).spawn().unwrap();
+        let mut compactor = tokio::process::Command::from(wall.command(&["compact"]))
+            .stdout(Stdio::null())
+            .kill_on_drop(true)
+            .spawn()
+            .unwrap();
         let uploader = async |lane: u64| {
             for seed in round << 20 | lane << 16.. {
                 let sent: Uploaded = server.upload(&picture(seed, 1, 1), &[]).await;
@@ -126,7 +138,9 @@ async fn kill_9_under_load_loses_no_acknowledged_picture() {
                 server.decide(&[sent.id], "approve").await;
             }
         };
-        let enough = eventually("the load is on", async || (acknowledged.lock().unwrap().len() as u64 > 25 * (round + 1)).then_some(()));
+        let enough = eventually("the load is on", async || {
+            (acknowledged.lock().unwrap().len() as u64 > 25 * (round + 1)).then_some(())
+        });
         let load = async {
             enough.await;
             tokio::time::sleep(Duration::from_millis(37 * round)).await;
@@ -139,7 +153,12 @@ async fn kill_9_under_load_loses_no_acknowledged_picture() {
     let server = wall.serve(&flags).await;
     wall.run(&["compact"]).await;
     for (id, seed) in acknowledged.into_inner().unwrap() {
-        let png = server.get(&format!("/api/pictures/{id}/image.png")).bearer_auth(&server.token).send().await.unwrap();
+        let png = server
+            .get(&format!("/api/pictures/{id}/image.png"))
+            .bearer_auth(&server.token)
+            .send()
+            .await
+            .unwrap();
         assert_eq!(pixels(&png.bytes().await.unwrap()), picture(seed, 1, 1));
     }
     assert_eq!(wall.run(&["verify"]).await, "The wall is sound.");

@@ -1,10 +1,16 @@
 use std::fs;
 
-use tilewall::{db::sql, packs::{compactor, packer}};
+use tilewall::{
+    db::sql,
+    packs::{compactor, packer},
+};
 use tilewall_shared::status::Action;
 
 use super::{assert_whole, compact, pack_files, wall_with};
-use crate::{steps::{decide, draw, place}, support::picture};
+use crate::{
+    steps::{decide, draw, place},
+    support::picture,
+};
 
 fn flip(file: &std::path::Path, at: impl Fn(usize) -> usize) {
     let mut bytes = fs::read(file).unwrap();
@@ -20,7 +26,11 @@ async fn a_damaged_tile_is_named_never_served_and_spoils_no_other() {
     compact(&core).await;
     flip(&pack_files(&wall)[0], |_| 100);
     let found = wall.fail(&["verify"]).await;
-    assert!(found.starts_with(&format!("picture {} is damaged", pictures[0].0)) && found.contains("found 1 problem;"), "{found}");
+    assert!(
+        found.starts_with(&format!("picture {} is damaged", pictures[0].0))
+            && found.contains("found 1 problem;"),
+        "{found}"
+    );
 
     let server = wall.serve(&[]).await;
     assert_eq!(server.status("/tiles/0/0.webp").await, 500);
@@ -57,7 +67,9 @@ async fn a_cut_off_or_missing_pack_is_found_and_never_compacted_away() {
     draw(&core).await;
     let file = pack_files(&wall).remove(0);
     let whole = fs::read(&file).unwrap();
-    let named = |found: &str| Vec::from_iter(pictures.iter().map(|(id, _)| found.contains(&format!("picture {id} "))));
+    let named = |found: &str| {
+        Vec::from_iter(pictures.iter().map(|(id, _)| found.contains(&format!("picture {id} "))))
+    };
 
     fs::write(&file, &whole[..whole.len() * 6 / 10]).unwrap();
     assert_eq!(named(&wall.fail(&["verify"]).await), [false, false, true, true]);
@@ -66,7 +78,10 @@ async fn a_cut_off_or_missing_pack_is_found_and_never_compacted_away() {
 
     fs::remove_file(&file).unwrap();
     let found = wall.fail(&["verify"]).await;
-    assert!(found.contains("0000000001.pack is missing") && named(&found) == [false, true, true, true], "{found}");
+    assert!(
+        found.contains("0000000001.pack is missing") && named(&found) == [false, true, true, true],
+        "{found}"
+    );
 
     fs::write(&file, whole).unwrap();
     wall.run(&["verify"]).await;

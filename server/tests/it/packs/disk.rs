@@ -28,7 +28,10 @@ async fn uploads_pause_at_the_reserve_while_reads_decisions_and_compaction_go_on
 /// privileges, and fails in the middle of a write as a full disk does.
 fn with_failing_writes(command: &Command, blocks: &str) -> Command {
     let mut shell = Command::new("sh");
-    shell.args(["-c", "trap '' XFSZ; ulimit -S -f \"$0\"; exec \"$@\"", blocks]).arg(command.get_program()).args(command.get_args());
+    shell
+        .args(["-c", "trap '' XFSZ; ulimit -S -f \"$0\"; exec \"$@\"", blocks])
+        .arg(command.get_program())
+        .args(command.get_args());
     shell.envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
     shell
 }
@@ -54,14 +57,23 @@ async fn a_pack_that_cannot_be_written_stops_compaction_without_loss() {
 async fn while_no_write_succeeds_reads_go_on_and_then_all_recovers() {
     let wall = Wall::on_sqlite();
     let token = wall.run(&["token", "add", "test", "--admin"]).await;
-    let mut command = with_failing_writes(&wall.command(&["serve", "--listen", "127.0.0.1:0"]), "unlimited");
+    let mut command =
+        with_failing_writes(&wall.command(&["serve", "--listen", "127.0.0.1:0"]), "unlimited");
     command.stderr(std::process::Stdio::null());
     let server = Server::start(command, token).await;
     let placed = server.place(&picture(1, 1, 1), &[]).await;
     server.until_tiles(1).await;
     let pid = Pid::from_raw(server.child.id().unwrap() as i32);
     let limit = |current| prlimit(pid, Resource::Fsize, Rlimit { current, maximum: None }).unwrap();
-    let upload = async || server.form(picture(2, 1, 1).to_png(), &[]).bearer_auth(&server.token).send().await.unwrap().status();
+    let upload = async || {
+        server
+            .form(picture(2, 1, 1).to_png(), &[])
+            .bearer_auth(&server.token)
+            .send()
+            .await
+            .unwrap()
+            .status()
+    };
 
     limit(Some(0));
     assert_eq!(upload().await, 503);

@@ -19,7 +19,12 @@ async fn a_tile_erased_during_compaction_does_not_come_back_to_its_reused_place(
     compact(&core).await;
     let mut slots = compactor::live_slots(&core.db, 1).await.unwrap();
     slots.sort_by_key(|slot| slot.at.z());
-    let copy = write::begin(&core, rewrite::merge(&core, &slots, 0).await.unwrap()).await.unwrap().upload(&core).await.unwrap();
+    let copy = write::begin(&core, rewrite::merge(&core, &slots, 0).await.unwrap())
+        .await
+        .unwrap()
+        .upload(&core)
+        .await
+        .unwrap();
 
     decide(&core, &[pictures[0].0], Action::Erase).await;
     let newcomer = place(&core, &[picture(99, 1, 1)]).await[0];
@@ -27,7 +32,10 @@ async fn a_tile_erased_during_compaction_does_not_come_back_to_its_reused_place(
     rewrite::repoint(&core, &slots, &copy, &copy.slots).await.unwrap();
     copy.release().await.unwrap();
 
-    assert_eq!((pixels(&core, pictures[0].0).await, pixels(&core, newcomer).await), (None, Some(picture(99, 1, 1))));
+    assert_eq!(
+        (pixels(&core, pictures[0].0).await, pixels(&core, newcomer).await),
+        (None, Some(picture(99, 1, 1)))
+    );
     wall.run(&["compact"]).await;
     assert!(files_with(&wall, traces(&pictures[0].1)).is_empty());
     assert_whole(&core, &pictures[1..]).await;
@@ -44,7 +52,11 @@ async fn after_thousands_of_erasures_no_file_holds_their_pixels_or_text() {
         let (mut batch, mut marks) = (Vec::new(), Vec::new());
         for seed in round * 700..(round + 1) * 700 {
             let (pixels, word) = (picture(seed, 1, 1), format!("{:016x}", rng.random::<u64>()));
-            let text = Text { caption: Some(format!("{word} ").repeat(rng.random_range(1..9))), author: Some(word.clone()), link: None };
+            let text = Text {
+                caption: Some(format!("{word} ").repeat(rng.random_range(1..9))),
+                author: Some(word.clone()),
+                link: None,
+            };
             marks.push([traces(&pixels), vec![word.as_bytes().try_into().unwrap()]].concat());
             batch.push(Prepared::new(&pixels, text));
         }
@@ -63,7 +75,10 @@ async fn after_thousands_of_erasures_no_file_holds_their_pixels_or_text() {
     assert!(erased.len() > 3000 && !files_with(&wall, erased.concat()).is_empty());
     wall.run(&["compact"]).await;
     assert_eq!(files_with(&wall, erased.concat()), Vec::<std::path::PathBuf>::new());
-    assert!(!files_with(&wall, alive[0].1.clone()).is_empty(), "the search does find what is there");
+    assert!(
+        !files_with(&wall, alive[0].1.clone()).is_empty(),
+        "the search does find what is there"
+    );
 }
 
 #[tokio::test]
@@ -78,13 +93,20 @@ async fn erasure_and_compaction_follow_by_themselves_in_time() {
     decide(&core, &[*id], Action::Remove).await;
     decide(&core, &[pictures[1].0], Action::Quarantine).await;
     for (days, expected) in [(6, Status::Removed), (1, Status::Erased)] {
-        sql("UPDATE pictures SET decided_at = decided_at - 86400 * ?").bind(days as u32).run(&core.db).await.unwrap();
+        sql("UPDATE pictures SET decided_at = decided_at - 86400 * ?")
+            .bind(days as u32)
+            .run(&core.db)
+            .await
+            .unwrap();
         while expiry::step(&core).await.unwrap() {}
         assert_eq!(status().await, expected);
     }
 
     compactor::step(&core).await.unwrap();
-    assert!(files_with(&wall, traces(removed)).contains(&pack_files(&wall)[0]), "one tile is not worth a rewrite yet");
+    assert!(
+        files_with(&wall, traces(removed)).contains(&pack_files(&wall)[0]),
+        "one tile is not worth a rewrite yet"
+    );
     sql("UPDATE packs SET dead_since = dead_since - 12 * 3600").run(&core.db).await.unwrap();
     compactor::step(&core).await.unwrap();
     core.db.scrub_now().await.unwrap();
@@ -107,7 +129,11 @@ async fn packs_keep_to_their_size_and_small_ones_are_merged() {
     let large = picture(9, 45, 45);
     let id = place(&core, std::slice::from_ref(&large)).await[0];
     assert!(packer::step(&core).await.unwrap(), "a full pack does not wait");
-    let sizes: Vec<_> = pack_files(&wall).iter().map(|file| file.metadata().unwrap().len()).collect();
-    assert!(sizes.len() > 2 && sizes[1..].iter().all(|size| (1_040_000..=1 << 20).contains(size)), "{sizes:?}");
+    let sizes: Vec<_> =
+        pack_files(&wall).iter().map(|file| file.metadata().unwrap().len()).collect();
+    assert!(
+        sizes.len() > 2 && sizes[1..].iter().all(|size| (1_040_000..=1 << 20).contains(size)),
+        "{sizes:?}"
+    );
     assert_eq!(pixels(&core, id).await, Some(large));
 }

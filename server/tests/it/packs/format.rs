@@ -9,14 +9,23 @@ use tilewall_shared::{api::PictureId, grid::TilePos};
 fn build(tiles: &[Vec<u8>]) -> (Bytes, Vec<Entry>) {
     let mut pack = Builder::new(0);
     for (n, bytes) in (0..).zip(tiles) {
-        pack.add(TileId { picture: PictureId(n.into()), part: n }, TilePos { x: n.into(), y: 7 }, bytes);
+        pack.add(
+            TileId { picture: PictureId(n.into()), part: n },
+            TilePos { x: n.into(), y: 7 },
+            bytes,
+        );
     }
     pack.finish()
 }
 
 /// Every tile of a pack, or `None` if anything in it is unsound.
 fn read(pack: Bytes) -> Option<Vec<Vec<u8>>> {
-    let open = |entry: &Entry| format::open(entry.tile, &pack.slice(entry.start as usize..(entry.start + entry.length) as usize));
+    let open = |entry: &Entry| {
+        format::open(
+            entry.tile,
+            &pack.slice(entry.start as usize..(entry.start + entry.length) as usize),
+        )
+    };
     format::contents(&pack).ok()?.iter().map(|entry| Some(open(entry)?.to_vec())).collect()
 }
 

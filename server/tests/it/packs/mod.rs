@@ -22,7 +22,8 @@ use crate::{
 async fn wall_with(count: u64) -> (Wall, Arc<Core>, Vec<(PictureId, Raster)>) {
     let wall = Wall::new().await;
     let core = wall.open(&[]).await;
-    let pictures: Vec<_> = (0..count).map(|seed| picture(seed, 1 + u32::from(seed % 5 == 4), 1)).collect();
+    let pictures: Vec<_> =
+        (0..count).map(|seed| picture(seed, 1 + u32::from(seed % 5 == 4), 1)).collect();
     let ids = steps::place(&core, &pictures).await;
     (wall, core, ids.into_iter().zip(pictures).collect())
 }
@@ -38,23 +39,34 @@ async fn assert_whole(core: &Core, pictures: &[(PictureId, Raster)]) {
 }
 
 fn files(wall: &Wall) -> Vec<PathBuf> {
-    let entries = walkdir::WalkDir::new(&wall.location.data).sort_by_file_name().into_iter().map(Result::unwrap);
+    let entries = walkdir::WalkDir::new(&wall.location.data)
+        .sort_by_file_name()
+        .into_iter()
+        .map(Result::unwrap);
     entries.filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path()).collect()
 }
 
 fn pack_files(wall: &Wall) -> Vec<PathBuf> {
-    files(wall).into_iter().filter(|file| file.extension().is_some_and(|extension| extension == "pack")).collect()
+    files(wall)
+        .into_iter()
+        .filter(|file| file.extension().is_some_and(|extension| extension == "pack"))
+        .collect()
 }
 
 /// The names of the wall's files that hold any of the 16-byte traces.
 fn files_with(wall: &Wall, traces: impl IntoIterator<Item = [u8; 16]>) -> Vec<PathBuf> {
     let traces: std::collections::HashSet<_> = traces.into_iter().collect();
     let mut starts = vec![false; 1 << 24];
-    let start = |bytes: &[u8]| usize::from(bytes[0]) << 16 | usize::from(bytes[7]) << 8 | usize::from(bytes[15]);
+    let start = |bytes: &[u8]| {
+        usize::from(bytes[0]) << 16 | usize::from(bytes[7]) << 8 | usize::from(bytes[15])
+    };
     traces.iter().for_each(|trace| starts[start(trace)] = true);
     // Through another process, since closing a database's file would drop this process's locks on it.
-    let read = |file: &PathBuf| std::process::Command::new("cat").arg(file).output().unwrap().stdout;
-    let holds = |file: &PathBuf| read(file).windows(16).any(|window| starts[start(window)] && traces.contains(window));
+    let read =
+        |file: &PathBuf| std::process::Command::new("cat").arg(file).output().unwrap().stdout;
+    let holds = |file: &PathBuf| {
+        read(file).windows(16).any(|window| starts[start(window)] && traces.contains(window))
+    };
     files(wall).into_iter().filter(holds).collect()
 }
 

@@ -9,7 +9,9 @@ fn sizes() -> impl Strategy<Value = Vec<(usize, Size)>> {
 
 fn fits_by_scanning(taken: &[Rect], size: Size) -> bool {
     let corners = Size::new(101 - size.width, 101 - size.height).at(TilePos { x: 0, y: 0 });
-    corners.tiles().any(|corner| taken.iter().all(|place| place.intersection(size.at(corner)).is_none()))
+    corners
+        .tiles()
+        .any(|corner| taken.iter().all(|place| place.intersection(size.at(corner)).is_none()))
 }
 
 proptest! {

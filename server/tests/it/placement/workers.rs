@@ -21,9 +21,19 @@ use crate::{
 
 /// Queues pictures that have a size and no pixels, which placement never looks at.
 async fn approve(core: &Core, sizes: impl IntoIterator<Item = Size>) -> Vec<PictureId> {
-    let shapes: Vec<_> = sizes.into_iter().map(|size| Prepared { size, digest: 0, tiles: Vec::new(), text: Text::default() }).collect();
+    let shapes: Vec<_> = sizes
+        .into_iter()
+        .map(|size| Prepared { size, digest: 0, tiles: Vec::new(), text: Text::default() })
+        .collect();
     let first = counters::picture_ids(&core.db, shapes.len()).await.unwrap();
-    let new = |(id, prepared)| NewPicture { id: PictureId(id), prepared, place: None, licence: None, public: false, receipt_hash: None };
+    let new = |(id, prepared)| NewPicture {
+        id: PictureId(id),
+        prepared,
+        place: None,
+        licence: None,
+        public: false,
+        receipt_hash: None,
+    };
     let rows: Vec<_> = (first..).zip(&shapes).map(new).collect();
     let mut tx = core.db.write().await.unwrap();
     pictures::insert(&mut tx, &rows).await.unwrap();
@@ -35,14 +45,24 @@ async fn approve(core: &Core, sizes: impl IntoIterator<Item = Size>) -> Vec<Pict
 
 /// Every placed picture's place, once it is checked that none overlaps or crosses, and that the index agrees.
 async fn places(core: &Core) -> Vec<Rect> {
-    let rows = sql("SELECT x, y, width, height FROM pictures WHERE status = 'placed' ORDER BY id").all(&core.db).await.unwrap();
-    let places: Vec<_> = rows.into_iter().map(|(x, y, width, height)| Rect { x, y, width, height }).collect();
+    let rows = sql("SELECT x, y, width, height FROM pictures WHERE status = 'placed' ORDER BY id")
+        .all(&core.db)
+        .await
+        .unwrap();
+    let places: Vec<_> =
+        rows.into_iter().map(|(x, y, width, height)| Rect { x, y, width, height }).collect();
     let mut taken = HashSet::new();
     for place in &places {
-        assert_eq!(blocks::number(place.origin()), blocks::number(TilePos { x: place.right() - 1, y: place.bottom() - 1 }));
+        assert_eq!(
+            blocks::number(place.origin()),
+            blocks::number(TilePos { x: place.right() - 1, y: place.bottom() - 1 })
+        );
         assert!(place.tiles().all(|tile| taken.insert(tile.z())), "{place:?} overlaps");
     }
-    assert_eq!(HashSet::from_iter(sql("SELECT z FROM tiles").all::<u64>(&core.db).await.unwrap()), taken);
+    assert_eq!(
+        HashSet::from_iter(sql("SELECT z FROM tiles").all::<u64>(&core.db).await.unwrap()),
+        taken
+    );
     places
 }
 
@@ -57,7 +77,9 @@ async fn many_workers_place_each_picture_exactly_once() {
     for seed in 0..2 {
         let (_wall, core) = open().await;
         let mut rng = SmallRng::seed_from_u64(seed);
-        let mut side = || if rng.random_bool(0.997) { rng.random_range(1..3) } else { rng.random_range(1..=100) };
+        let mut side = || {
+            if rng.random_bool(0.997) { rng.random_range(1..3) } else { rng.random_range(1..=100) }
+        };
         approve(&core, (0..7000).map(|_| Size::new(side(), side()))).await;
         place_all(&core, 6).await;
         assert_eq!(places(&core).await.len(), 7000);
@@ -113,7 +135,10 @@ async fn a_worker_that_wakes_after_its_lease_cannot_commit() {
 async fn a_picture_rejected_while_it_is_being_placed_gets_no_place() {
     let (_wall, core) = open().await;
     let ids = approve(&core, [Size::ONE; 3]).await;
-    let plan = placement::plan(&core, &mut (0..3).map(|index| (index, Size::ONE)).collect(), false).await.unwrap().unwrap();
+    let plan = placement::plan(&core, &mut (0..3).map(|index| (index, Size::ONE)).collect(), false)
+        .await
+        .unwrap()
+        .unwrap();
     decide(&core, &ids[..1], Action::Reject).await;
     worker::commit(&core, &ids, plan).await.unwrap();
     assert_eq!(places(&core).await.len(), 2);
@@ -137,8 +162,11 @@ async fn fill(mut size: impl FnMut() -> Size) -> f64 {
 #[tokio::test]
 async fn blocks_behind_the_edge_end_nearly_full() {
     let mut rng = SmallRng::seed_from_u64(1);
-    let up_to = |rng: &mut SmallRng, side| Size::new(rng.random_range(1..=side), rng.random_range(1..=side));
-    let mostly_single = fill(|| if rng.random_bool(0.7) { Size::ONE } else { up_to(&mut rng, 10) }).await;
+    let up_to = |rng: &mut SmallRng, side| {
+        Size::new(rng.random_range(1..=side), rng.random_range(1..=side))
+    };
+    let mostly_single =
+        fill(|| if rng.random_bool(0.7) { Size::ONE } else { up_to(&mut rng, 10) }).await;
     let uniform = fill(|| up_to(&mut rng, 10)).await;
     assert!(mostly_single >= 0.999 && uniform >= 0.985, "{mostly_single} and {uniform}");
 }

@@ -1,17 +1,46 @@
-//! The moderator panel.
+//! The moderator panel, and what can be done about a picture on the wall.
+
+mod actions;
+mod calls;
+mod entrance;
+mod gallery;
+mod pages;
+mod records;
+mod report;
+mod review;
+mod shell;
+mod uploader;
+mod widgets;
 
 use leptos::prelude::*;
 use tilewall_shared::api::Picture;
 
-use crate::text::moderate;
+use self::widgets::{block, live};
+use crate::{site, text::moderate as words, ui::Loading};
 
 /// The page at `/moderate` or below it.
-pub fn page(_path: &str) -> AnyView {
-    view! { <div class="page"><h1>{moderate::TITLE}</h1></div> }.into_any()
+pub fn page(path: &str) -> AnyView {
+    site::set_page_title(Some(words::TITLE.get()));
+    let name = path.trim_start_matches("/moderate").trim_matches('/').to_owned();
+    if name == "join" {
+        return entrance::join();
+    }
+    let session = calls::session();
+    live(move || match session.get() {
+        None => view! { <Loading /> }.into_any(),
+        Some(session) if session.name.is_none() => entrance::sign_in(),
+        Some(session) => untrack(|| shell::panel(&name, &session)),
+    })
 }
 
 /// What can be done about a picture, at the foot of its panel on the wall.
 #[component]
 pub fn PictureActions(picture: Picture) -> impl IntoView {
-    drop(picture);
+    let session = calls::session();
+    live(move || {
+        let signed_in = session.get().is_some_and(|session| session.name.is_some());
+        let actions =
+            if signed_in { actions::on_the_wall(&picture) } else { report::opener(picture.id) };
+        block("row picture-actions", vec![actions])
+    })
 }

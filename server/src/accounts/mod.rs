@@ -1,19 +1,147 @@
-//! Moderators and API tokens.
+//! Moderators' accounts, and the sessions, invitations and API tokens that go with them.
 
+pub mod invitations;
+pub mod password;
+pub mod sessions;
 pub mod tokens;
 
 use anyhow::Result;
+pub use invitations::first_admin_link;
+use tilewall_shared::api::moderation::Record;
+use unicode_normalization::UnicodeNormalization;
 
-use crate::core::Core;
+use crate::{
+    db::{Db, Tx, sql},
+    moderation::{self, audit},
+    refusal::Refusal,
+};
 
-/// Someone who may moderate.
-#[derive(Clone, Debug)]
-pub struct Staff {
-    pub name: String,
-    pub admin: bool,
+const NAME_MAX: usize = 64;
+
+pub fn role(admin: bool) -> &'static str {
+    if admin { "admin" } else { "moderator" }
 }
 
-/// While the wall has no admin, the path of a one-time link that makes the first.
-pub async fn first_admin_link(_core: &Core) -> Result<Option<String>> {
-    Ok(None)
+/// The log marks tokens and commands with a colon, so no name may hold one.
+pub fn checked_name(name: &str) -> Result<&str, Refusal> {
+    let name = name.trim();
+    if !(1..=NAME_MAX).contains(&name.chars().count())
+        || name.chars().any(|c| c == ':' || c.is_control())
+    {
+        let message =
+            format!("A name has 1 to {NAME_MAX} characters, and no colon or control character.");
+        return Err(Refusal::new(422, "bad_name", message));
+    }
+    Ok(name)
+}
+
+/// Phones capitalise what is typed, so names are compared without case.
+fn folded(name: &str) -> String {
+    name.trim().nfkc().flat_map(char::to_lowercase).filter(|c| *c != '\0').collect()
+}
+
+/// Makes an account. The log says that `actor` did.
+pub async fn add(
+    tx: &mut Tx,
+    actor: &str,
+    name: &str,
+    password: password::Hash,
+    admin: bool,
+) -> Result<i64> {
+    let name = checked_name(name)?;
+    let id = sql("INSERT INTO accounts (name, folded, password_hash, admin, created_at) VALUES (?, ?, ?, ?, NOW_MS / 1000)
+        ON CONFLICT (folded) DO NOTHING RETURNING id");
+    let id = id.bind(name).bind(folded(name)).bind(password.0).bind(admin).first(&mut *tx).await?;
+    let id = id.ok_or_else(|| {
+        Refusal::new(
+            409,
+            "name_taken",
+            format!("There is already an account named “{name}”. Choose another name."),
+        )
+    })?;
+    if admin {
+        sql("DELETE FROM invitations WHERE inviter IS NULL").run(&mut *tx).await?;
+    }
+    audit::write(tx, actor, &format!("add_{}", role(admin)), Some(name), &[]).await?;
+    Ok(id)
+}
+
+/// The id of the account with this name.
+pub async fn find(db: &Db, name: &str) -> Result<Option<i64>> {
+    sql("SELECT id FROM accounts WHERE folded = ?").bind(folded(name)).first(db).await
+}
+
+pub async fn list(db: &Db, before: i64) -> Result<Vec<Record>> {
+    let query = sql(
+        "SELECT id, created_at, CASE admin WHEN 1 THEN 'admin' ELSE 'moderator' END, name, NULL, NULL, '[]' FROM accounts WHERE",
+    );
+    moderation::page(db, query, before).await
+}
+
+/// Ends its sessions and withdraws its invitations too.
+pub async fn remove(db: &Db, actor: &str, id: i64) -> Result<()> {
+    let mut tx = db.write().await?;
+    moderation::take_turn(&mut tx).await?;
+    let name: String = sql("DELETE FROM accounts WHERE id = ? RETURNING name")
+        .bind(id)
+        .first(&mut tx)
+        .await?
+        .ok_or_else(missing)?;
+    sessions::end_all(&mut tx, id).await?;
+    invitations::withdraw_all(&mut tx, &name).await?;
+    audit::write(&mut tx, actor, "remove_account", Some(&name), &[]).await?;
+    commit_with_an_admin(tx, actor).await
+}
+
+pub async fn set_role(db: &Db, actor: &str, id: i64, admin: bool) -> Result<()> {
+    let mut tx = db.write().await?;
+    moderation::take_turn(&mut tx).await?;
+    let name =
+        sql("UPDATE accounts SET admin = ? WHERE id = ? RETURNING name").bind(admin).bind(id);
+    let name: String = name.first(&mut tx).await?.ok_or_else(missing)?;
+    if !admin {
+        invitations::withdraw_all(&mut tx, &name).await?;
+    }
+    audit::write(&mut tx, actor, "change_role", Some(&format!("{name}: {}", role(admin))), &[])
+        .await?;
+    commit_with_an_admin(tx, actor).await
+}
+
+/// An admin cannot leave the panel without one. Commands and tokens can, since they can mend it.
+async fn commit_with_an_admin(mut tx: Tx, actor: &str) -> Result<()> {
+    let by_account = checked_name(actor).is_ok();
+    if by_account
+        && !sql("SELECT EXISTS (SELECT 1 FROM accounts WHERE admin = 1)")
+            .one::<bool>(&mut tx)
+            .await?
+    {
+        return Err(Refusal::new(
+            409,
+            "last_admin",
+            "That is the last admin. Make another admin first.",
+        )
+        .into());
+    }
+    tx.commit().await
+}
+
+/// Ends the account's sessions too.
+pub async fn set_password(db: &Db, actor: &str, id: i64, password: password::Hash) -> Result<()> {
+    let mut tx = db.write().await?;
+    let name = sql("UPDATE accounts SET password_hash = ? WHERE id = ? RETURNING name")
+        .bind(password.0)
+        .bind(id);
+    let name: String = name.first(&mut tx).await?.ok_or_else(missing)?;
+    sessions::end_all(&mut tx, id).await?;
+    audit::write(&mut tx, actor, "password", Some(&name), &[]).await?;
+    tx.commit().await
+}
+
+fn missing() -> Refusal {
+    Refusal::not_found("There is no such account.")
+}
+
+/// What tells the holder of a secret from other reviewers.
+fn reviewer(hash: &[u8]) -> i64 {
+    i64::from_be_bytes(*hash.first_chunk().expect("a hash is longer than an id"))
 }

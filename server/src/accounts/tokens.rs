@@ -1,31 +1,63 @@
-//! API tokens, which are stored hashed.
+//! API tokens. Each acts as a moderator or an admin.
 
 use anyhow::{Result, ensure};
 
-use super::Staff;
+use super::{checked_name, invitations, reviewer, role};
 use crate::{
     db::{Db, sql},
+    moderation::{
+        Staff,
+        audit::{self, COMMAND_LINE},
+    },
     secret,
 };
 
 /// Tells a token from a receipt without a query. No receipt has a dot.
 pub const PREFIX: &str = "tw.";
 
+fn actor(name: &str) -> String {
+    format!("token:{name}")
+}
+
+/// Returns the token, which is not kept.
 pub async fn add(db: &Db, name: &str, admin: bool) -> Result<String> {
-    let token = format!("{PREFIX}{}", secret::generate());
-    let query = sql("INSERT INTO tokens VALUES (?, ?, ?, NOW_MS / 1000) ON CONFLICT DO NOTHING");
-    let added = query.bind(name).bind(secret::hash(&token)).bind(admin).run(db).await?;
+    let (name, token) = (checked_name(name)?, format!("{PREFIX}{}", secret::generate()));
+    let mut tx = db.write().await?;
+    let row =
+        sql("INSERT INTO tokens VALUES (?, ?, ?, NOW_MS / 1000) ON CONFLICT (name) DO NOTHING");
+    let added = row.bind(name).bind(secret::hash(&token)).bind(admin).run(&mut tx).await?;
     ensure!(
         added == 1,
-        "there is a token named {name} already; choose another name, or remove it first"
+        "there is already a token named “{name}”; choose another name, or remove it with `tilewall token remove`"
     );
+    audit::write(&mut tx, COMMAND_LINE, &format!("add_{}", role(admin)), Some(&actor(name)), &[])
+        .await?;
+    tx.commit().await?;
     Ok(token)
 }
 
 pub async fn find(db: &Db, token: &str) -> Result<Option<Staff>> {
-    let found = sql("SELECT name, admin FROM tokens WHERE hash = ?")
-        .bind(secret::hash(token))
-        .first(db)
-        .await?;
-    Ok(found.map(|(name, admin)| Staff { name, admin }))
+    let hash = secret::hash(token);
+    let found = sql("SELECT name, admin FROM tokens WHERE hash = ?").bind(hash.as_slice());
+    let found: Option<(String, bool)> = found.first(db).await?;
+    Ok(found.map(|(name, admin)| Staff {
+        name: actor(&name),
+        admin,
+        by_token: true,
+        reviewer: reviewer(&hash),
+    }))
+}
+
+/// Each token's name, whether it is an admin's, and when it was made.
+pub async fn list(db: &Db) -> Result<Vec<(String, bool, i64)>> {
+    sql("SELECT name, admin, created_at FROM tokens ORDER BY created_at, name").all(db).await
+}
+
+pub async fn remove(db: &Db, name: &str) -> Result<()> {
+    let mut tx = db.write().await?;
+    let removed = sql("DELETE FROM tokens WHERE name = ?").bind(name).run(&mut tx).await?;
+    ensure!(removed == 1, "there is no token named “{name}”; see `tilewall token list`");
+    invitations::withdraw_all(&mut tx, &actor(name)).await?;
+    audit::write(&mut tx, COMMAND_LINE, "remove_account", Some(&actor(name)), &[]).await?;
+    tx.commit().await
 }

@@ -1,42 +1,187 @@
 //! `account` and `token`.
 
-use anyhow::Result;
-use clap::Subcommand;
+use std::io::{IsTerminal, stdin};
+
+use anyhow::{Context, Result, ensure};
+use clap::{Args, Subcommand};
+use jiff::Timestamp;
+use tilewall_shared::api::moderation::PAGE;
 
 use super::with_wall;
 use crate::{
-    accounts::tokens,
+    accounts::{self, password, role, tokens},
     core::IfMissing,
+    db::Db,
+    moderation::audit::COMMAND_LINE,
     settings::{Location, Settings},
 };
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Manage moderators' accounts
+    #[command(subcommand)]
+    Account(Account),
     /// Manage API tokens
     #[command(subcommand)]
     Token(Token),
 }
 
 #[derive(Subcommand)]
+pub enum Account {
+    /// Make an account, with a password from a prompt or standard input
+    Add(New),
+    /// List the accounts
+    List(Location),
+    /// Remove an account, and end its sessions
+    Remove(Named),
+    /// Set a new password, from a prompt or standard input, and end the account's sessions
+    Password(Named),
+}
+
+#[derive(Subcommand)]
 pub enum Token {
     /// Make a token, and print it
-    Add {
-        name: String,
-        /// Let it do what only admins may
-        #[arg(long, env = "TILEWALL_ADMIN")]
-        admin: bool,
-        #[command(flatten)]
-        location: Location,
-    },
+    Add(New),
+    /// List the tokens' names
+    List(Location),
+    /// Remove a token
+    Remove(Named),
+}
+
+#[derive(Args)]
+pub struct New {
+    /// What the log will call it
+    name: String,
+    /// Let it do what only admins may
+    #[arg(long, env = "TILEWALL_ADMIN", value_parser = clap::builder::BoolishValueParser::new())]
+    admin: bool,
+    #[command(flatten)]
+    location: Location,
+}
+
+#[derive(Args)]
+pub struct Named {
+    /// As `list` shows it
+    name: String,
+    #[command(flatten)]
+    location: Location,
 }
 
 impl Command {
     pub async fn run(self) -> Result<()> {
-        let Self::Token(Token::Add { name, admin, location }) = self;
-        let token = with_wall(location, Settings::from_env(), IfMissing::Create, async |core| {
-            tokens::add(&core.db, &name, admin).await
-        });
-        println!("{}", token.await?);
+        match self {
+            Self::Account(command) => command.run().await,
+            Self::Token(command) => command.run().await,
+        }
+    }
+}
+
+impl Account {
+    async fn run(self) -> Result<()> {
+        match self {
+            Self::Add(New { name, admin, location }) => {
+                accounts::checked_name(&name)?;
+                let password = read_password().await?;
+                on_wall(location, IfMissing::Create, async |db| {
+                    let mut tx = db.write().await?;
+                    accounts::add(&mut tx, COMMAND_LINE, &name, password, admin).await?;
+                    tx.commit().await
+                })
+                .await?;
+                println!("Added the {} {name}, who can sign in at /moderate.", role(admin));
+            }
+            Self::List(location) => on_wall(location, IfMissing::Fail, list_accounts).await?,
+            Self::Remove(Named { name, location }) => {
+                on_wall(location, IfMissing::Fail, async |db| {
+                    accounts::remove(db, COMMAND_LINE, find(db, &name).await?).await
+                })
+                .await?;
+                println!("Removed {name}, and ended their sessions.");
+            }
+            Self::Password(Named { name, location }) => {
+                on_wall(location, IfMissing::Fail, async |db| {
+                    let account = find(db, &name).await?;
+                    accounts::set_password(db, COMMAND_LINE, account, read_password().await?).await
+                })
+                .await?;
+                println!("Changed the password of {name}, and ended their sessions.");
+            }
+        }
         Ok(())
     }
+}
+
+impl Token {
+    async fn run(self) -> Result<()> {
+        match self {
+            Self::Add(New { name, admin, location }) => {
+                accounts::checked_name(&name)?;
+                println!(
+                    "{}",
+                    on_wall(location, IfMissing::Create, async |db| tokens::add(db, &name, admin)
+                        .await)
+                    .await?
+                );
+            }
+            Self::List(location) => {
+                for (name, admin, at) in on_wall(location, IfMissing::Fail, tokens::list).await? {
+                    print_row(&name, role(admin), at)?;
+                }
+            }
+            Self::Remove(Named { name, location }) => {
+                on_wall(location, IfMissing::Fail, async |db| tokens::remove(db, &name).await)
+                    .await?;
+                println!("Removed the token {name}.");
+            }
+        }
+        Ok(())
+    }
+}
+
+async fn on_wall<T>(
+    location: Location,
+    if_missing: IfMissing,
+    work: impl AsyncFnOnce(&Db) -> Result<T>,
+) -> Result<T> {
+    with_wall(location, Settings::from_env(), if_missing, async |core| work(&core.db).await).await
+}
+
+async fn find(db: &Db, name: &str) -> Result<i64> {
+    accounts::find(db, name)
+        .await?
+        .with_context(|| format!("there is no account named “{name}”; see `tilewall account list`"))
+}
+
+async fn list_accounts(db: &Db) -> Result<()> {
+    let mut before = Some(i64::MAX);
+    while let Some(id) = before {
+        let page = accounts::list(db, id).await?;
+        before = page.get(PAGE - 1).map(|account| account.id);
+        for account in page {
+            print_row(&account.name.unwrap_or_default(), &account.kind, account.at)?;
+        }
+    }
+    Ok(())
+}
+
+fn print_row(name: &str, role: &str, created_at: i64) -> Result<()> {
+    println!("{name}\t{role}\t{}", Timestamp::from_second(created_at)?);
+    Ok(())
+}
+
+async fn read_password() -> Result<password::Hash> {
+    let password = if stdin().is_terminal() {
+        let password = rpassword::prompt_password("Password: ")?;
+        ensure!(
+            password == rpassword::prompt_password("The same again: ")?,
+            "the two passwords differ; try again"
+        );
+        password
+    } else {
+        let line = stdin().lines().next().context(
+            "no password was given; send one on standard input, or run this in a terminal",
+        )?;
+        line.context("the password on standard input cannot be read")?
+    };
+    password::hash(&password).await
 }

@@ -7,13 +7,16 @@ use axum::{
     http::{header, request::Parts},
 };
 
-use super::{ApiError, App, Reply};
+use super::{ApiError, App, Reply, client};
 use crate::{
-    accounts::{Staff, tokens},
+    accounts::{sessions, tokens},
+    moderation::Staff,
     pictures::Record,
     refusal::Refusal,
     secret,
 };
+
+pub const SESSION_COOKIE: &str = "tilewall_session";
 
 pub enum Caller {
     Anonymous,
@@ -47,7 +50,12 @@ impl FromRequestParts<Arc<App>> for Caller {
         let Some((_, bearer)) =
             credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
         else {
-            return Ok(Self::Anonymous);
+            let Some(session) = client::cookie(&request.headers, SESSION_COOKIE) else {
+                return Ok(Self::Anonymous);
+            };
+            return Ok(sessions::find(&app.core.db, &session)
+                .await?
+                .map_or(Self::Anonymous, Self::Staff));
         };
         if !bearer.starts_with(tokens::PREFIX) {
             return Ok(Self::Receipt(secret::hash(bearer)));
@@ -56,5 +64,37 @@ impl FromRequestParts<Arc<App>> for Caller {
             Refusal::new(401, "unknown_token", "This token is not known. It may have been removed.")
         };
         Ok(Self::Staff(tokens::find(&app.core.db, bearer).await?.ok_or_else(unknown)?))
+    }
+}
+
+/// A handler that takes `Staff` is for moderators and admins.
+impl FromRequestParts<Arc<App>> for Staff {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(request: &mut Parts, app: &Arc<App>) -> Reply<Self> {
+        match Caller::from_request_parts(request, app).await? {
+            Caller::Staff(staff) => Ok(staff),
+            _ => Err(Refusal::new(
+                401,
+                "sign_in",
+                "This is for moderators. Sign in, or send an API token.",
+            )
+            .into()),
+        }
+    }
+}
+
+/// A handler that takes this is for admins alone.
+pub struct Admin(pub Staff);
+
+impl FromRequestParts<Arc<App>> for Admin {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(request: &mut Parts, app: &Arc<App>) -> Reply<Self> {
+        let staff = Staff::from_request_parts(request, app).await?;
+        if !staff.admin {
+            return Err(Refusal::new(403, "forbidden", "Only admins can do this.").into());
+        }
+        Ok(Self(staff))
     }
 }

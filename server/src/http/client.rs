@@ -1,20 +1,118 @@
 //! Which browser and address a request comes from, and whether it may upload.
 
-use std::sync::Arc;
+use std::{net::IpAddr, sync::Arc};
 
-use axum::{extract::FromRequestParts, http::request::Parts};
+use axum::{
+    extract::{FromRequestParts, Request},
+    http::{HeaderMap, HeaderName, header, request::Parts},
+    middleware::{self, Next},
+    response::{AppendHeaders, IntoResponse, Response},
+};
+use cookie::{Cookie, SameSite, time::Duration};
 
-use super::{ApiError, App, Reply, Routes, auth::Caller};
-use crate::intake::Uploader;
+use super::{ApiError, App, Reply, Routes, State, auth::Caller};
+use crate::{
+    intake::Uploader,
+    moderation::{gate, sender::Sender},
+    secret,
+};
 
-pub fn wrap(routes: Routes, _app: &Arc<App>) -> Routes {
-    routes
+const BROWSER_COOKIE: &str = "tilewall_browser";
+const BROWSER_SECONDS: u32 = 365 * 24 * 3600;
+
+/// A browser comes by one of these before it uploads or reports, and no cache keeps their replies.
+const ENTRANCES: [&str; 3] = ["/", "/add", "/api/site"];
+
+pub type SetCookie = AppendHeaders<[(HeaderName, String); 1]>;
+
+pub fn cookie(headers: &HeaderMap, name: &str) -> Option<String> {
+    // Another program on this host may have set a cookie that is not ASCII.
+    let lines =
+        headers.get_all(header::COOKIE).iter().map(|line| String::from_utf8_lossy(line.as_bytes()));
+    let mut cookies = lines.flat_map(Cookie::split_parse).flatten();
+    cookies.find(|cookie| cookie.name() == name).map(|cookie| cookie.value().into())
 }
 
+/// It is `Secure` only over https, since browsers drop such cookies on a plain local network.
+pub fn set_cookie(
+    app: &App,
+    request: &HeaderMap,
+    name: &str,
+    value: &str,
+    seconds: u32,
+) -> SetCookie {
+    let said = request.get(header::ORIGIN).or(request.get("x-forwarded-proto"));
+    let scheme = said.and_then(|value| value.to_str().ok()).or(app.settings.public_url.as_deref());
+    let cookie = Cookie::build((name, value))
+        .path("/")
+        .http_only(true)
+        .same_site(SameSite::Lax)
+        .secure(scheme.is_some_and(|scheme| scheme.starts_with("https")))
+        .max_age(Duration::seconds(seconds.into()));
+    AppendHeaders([(header::SET_COOKIE, cookie.to_string())])
+}
+
+fn signature(app: &App, id: &str) -> String {
+    secret::encode(&secret::keyed(&app.core.secret, "browser cookie", id.as_bytes()))
+}
+
+/// The id in the browser's cookie, if this wall signed it.
+fn browser(app: &App, headers: &HeaderMap) -> Option<String> {
+    let cookie = cookie(headers, BROWSER_COOKIE)?;
+    let (id, signed) = cookie.split_once('.')?;
+    // Comparing hashes, the time taken says nothing about the signature.
+    (secret::hash(signed) == secret::hash(&signature(app, id))).then(|| id.into())
+}
+
+pub fn wrap(routes: Routes, app: &Arc<App>) -> Routes {
+    routes.layer(middleware::from_fn_with_state(app.clone(), name_the_browser))
+}
+
+async fn name_the_browser(app: State, request: Request, next: Next) -> Response {
+    let is_new =
+        ENTRANCES.contains(&request.uri().path()) && browser(&app, request.headers()).is_none();
+    let cookie = is_new.then(|| {
+        let id = secret::generate();
+        let value = format!("{id}.{}", signature(&app, &id));
+        set_cookie(&app, request.headers(), BROWSER_COOKIE, &value, BROWSER_SECONDS)
+    });
+    (cookie, next.run(request).await).into_response()
+}
+
+/// The client's own address, behind any trusted proxies.
+pub struct Address(pub IpAddr);
+
+impl FromRequestParts<Arc<App>> for Address {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(request: &mut Parts, app: &Arc<App>) -> Reply<Self> {
+        Ok(Self(app.moderation.proxies.client(request)?))
+    }
+}
+
+impl FromRequestParts<Arc<App>> for Sender {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(request: &mut Parts, app: &Arc<App>) -> Reply<Self> {
+        let Address(address) = Address::from_request_parts(request, app).await?;
+        Ok(Self::new(&app.core, address, browser(app, &request.headers).as_deref()))
+    }
+}
+
+/// Runs before the file is read, so that a refusal costs little.
 impl FromRequestParts<Arc<App>> for Uploader {
     type Rejection = ApiError;
 
     async fn from_request_parts(request: &mut Parts, app: &Arc<App>) -> Reply<Self> {
-        Ok(Self { public: Caller::from_request_parts(request, app).await?.staff().is_none() })
+        if Caller::from_request_parts(request, app)
+            .await?
+            .staff()
+            .is_some_and(|staff| staff.by_token)
+        {
+            return Ok(Self::Token);
+        }
+        let sender = Sender::from_request_parts(request, app).await?;
+        gate::admit(&app.core, sender).await?;
+        Ok(Self::Public(sender))
     }
 }

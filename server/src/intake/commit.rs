@@ -10,6 +10,7 @@ use super::Uploader;
 use crate::{
     core::{Core, now},
     db::{self, sql},
+    moderation::sender,
     packs::staging,
     pictures::{
         self, NewPicture, Prepared,
@@ -73,7 +74,7 @@ async fn commit(
     let first = counters::picture_ids(&mut tx, group.len()).await?;
     let (mut answers, mut new) = (Vec::new(), Vec::new());
     for (id, upload) in (first..).map(PictureId).zip(group) {
-        let (tiles, public) = (upload.prepared.size.tiles(), upload.uploader.public);
+        let (tiles, public) = (upload.prepared.size.tiles(), upload.uploader.is_public());
         answers.push(match known.get(&upload.receipt_hash) {
             Some(earlier) => Ok(*earlier),
             None => counts.admit(&core.settings.limits, tiles, public).map(|()| {
@@ -89,7 +90,7 @@ async fn commit(
         prepared: &upload.prepared,
         place: None,
         licence: Some(upload.licence),
-        public: upload.uploader.public,
+        public: upload.uploader.is_public(),
         receipt_hash: Some(upload.receipt_hash.clone()),
     });
     let rows: Vec<_> = rows.collect();
@@ -97,6 +98,8 @@ async fn commit(
     let tiles: Vec<_> =
         new.iter().map(|(id, upload)| (*id, upload.prepared.tiles.as_slice())).collect();
     staging::add(&mut tx, &tiles).await?;
+    let senders = new.iter().filter_map(|(id, upload)| Some((*id, upload.uploader.sender()?)));
+    sender::record(&mut tx, senders.collect()).await?;
     let keys = new.iter().filter(|(_, upload)| upload.repeatable);
     let keys = keys
         .map(|(id, upload)| [upload.receipt_hash.clone().into(), (*id).into(), now().into()])

@@ -15,6 +15,7 @@ use tokio::sync::{mpsc, oneshot};
 use self::commit::Upload;
 use crate::{
     core::Core,
+    moderation::{blocks, sender::Sender},
     pictures::{self, Prepared},
     refusal::Refusal,
     secret,
@@ -23,10 +24,21 @@ use crate::{
 pub use commit::forget_old_keys;
 
 /// Who is sending a picture.
-#[derive(Clone, Debug)]
-pub struct Uploader {
-    /// False with a token, which lifts the limits that are meant for the public.
-    pub public: bool,
+#[derive(Clone, Copy, Debug)]
+pub enum Uploader {
+    Public(Sender),
+    /// It lifts the limits that are meant for the public.
+    Token,
+}
+
+impl Uploader {
+    fn sender(self) -> Option<Sender> {
+        if let Self::Public(sender) = self { Some(sender) } else { None }
+    }
+
+    fn is_public(self) -> bool {
+        self.sender().is_some()
+    }
 }
 
 pub struct Intake {
@@ -43,7 +55,8 @@ impl Intake {
 
     /// Refuses a size that this uploader may not send.
     pub fn check_size(&self, size: Size, uploader: &Uploader) -> Result<(), Refusal> {
-        let side = if uploader.public { self.core.settings.limits.max_side } else { BLOCK_TILES };
+        let side =
+            if uploader.is_public() { self.core.settings.limits.max_side } else { BLOCK_TILES };
         if size.tiles() == 0 || size.width.max(size.height) > side {
             let message = format!(
                 "A picture may be from 1×1 to {side}×{side} tiles, and this one is {size}."
@@ -62,6 +75,7 @@ impl Intake {
     ) -> Result<Uploaded> {
         self.check_size(prepared.size, &uploader)?;
         self.core.check_disk()?;
+        blocks::check(&self.core.db, prepared.digest).await?;
         // Receipts are stored hashed, so one that may be asked for again is derived from the key.
         let derive = |key: &str| {
             secret::encode(&secret::keyed(&self.core.secret, "receipt", key.as_bytes()))

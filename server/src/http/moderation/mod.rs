@@ -1,60 +1,67 @@
-//! The moderators' routes.
+//! The moderators' routes. A handler's first argument after the state says who may call it.
 
-use axum::Json;
+mod admin;
+mod decisions;
+mod oversight;
+mod people;
+mod proxies;
+mod session;
+
 use serde::Deserialize;
-use tilewall_shared::{
-    api::{Picture, PictureId},
-    status::{Action, Status},
-};
-use utoipa_axum::routes;
+use tilewall_shared::api::Picture;
 
-use super::{App, Reply, Routes, State, auth::Caller};
-use crate::{core::Core, lifecycle, refusal::Refusal};
+use self::proxies::Proxies;
+use super::{App, Reply, Routes};
+use crate::{
+    core::Core,
+    moderation::{blocks::Blocklist, flags, gate},
+};
 
 /// What these routes keep between requests.
-pub struct Shared;
+pub struct Shared {
+    blocklist: Blocklist,
+    pub(super) proxies: Proxies,
+}
 
 impl Shared {
-    pub fn new(_core: &Core) -> Self {
-        Self
+    pub fn new(core: &Core) -> Self {
+        Self {
+            blocklist: Blocklist::default(),
+            proxies: Proxies::new(core.settings.guards.trusted_proxy.clone()),
+        }
     }
 }
 
 pub fn routes() -> Routes {
-    Routes::new().routes(routes!(decide))
+    let areas = [
+        session::routes(),
+        decisions::routes(),
+        oversight::routes(),
+        people::routes(),
+        admin::routes(),
+    ];
+    areas.into_iter().fold(Routes::new(), Routes::merge)
 }
 
-pub(super) async fn with_flags(_app: &App, picture: Picture) -> Reply<Picture> {
-    Ok(Picture { flags: Some(Vec::new()), ..picture })
+pub(super) async fn with_flags(app: &App, mut picture: Picture) -> Reply<Picture> {
+    flags::fill(&app.core, &app.moderation.blocklist, std::slice::from_mut(&mut picture)).await?;
+    Ok(picture)
 }
 
-pub(super) async fn pause_message(_app: &App) -> Reply<Option<String>> {
-    Ok(None)
+pub(super) async fn pause_message(app: &App) -> Reply<Option<String>> {
+    Ok(gate::paused(&app.core.db).await?)
 }
 
-#[derive(Deserialize, utoipa::ToSchema)]
-struct Decision {
-    ids: Vec<PictureId>,
-    action: Action,
-    reason: Option<String>,
+/// Lists come newest first, a hundred rows at a time.
+#[derive(Deserialize, utoipa::IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Page {
+    /// The id of the last row of the page before.
+    #[serde(default = "newest")]
+    #[param(required = false)]
+    before: i64,
 }
 
-#[utoipa::path(post, path = "/api/moderation/decisions", request_body = Decision, responses((status = 200)))]
-async fn decide(app: State, caller: Caller, Json(decision): Json<Decision>) -> Reply<Json<usize>> {
-    let staff =
-        caller.staff().ok_or_else(|| Refusal::new(401, "sign_in", "This needs a moderator."))?;
-    let allowed =
-        |status| staff.admin || status != Status::Quarantined && decision.action != Action::Erase;
-    let mut tx = app.core.db.write().await?;
-    let outcomes = lifecycle::transition(
-        &app.core,
-        &mut tx,
-        &decision.ids,
-        decision.action,
-        decision.reason.as_deref(),
-        &allowed,
-    )
-    .await?;
-    tx.commit().await?;
-    Ok(Json(outcomes.len()))
+fn newest() -> i64 {
+    i64::MAX
 }

@@ -1,1 +1,148 @@
 //! Accounts, review and takedowns.
+
+mod accounts;
+mod blocks;
+mod floods;
+mod reports;
+mod sheets;
+mod sweeps;
+mod takedowns;
+
+use reqwest::{Method, RequestBuilder, Response, header};
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use tilewall_shared::{
+    api::{ErrorBody, PictureId, Uploaded, moderation::Decided},
+    status::Status,
+};
+
+use crate::support::{Server, Wall, picture};
+
+/// Someone who uses the API, with the headers that say who they are.
+#[derive(Clone)]
+struct User<'a> {
+    server: &'a Server,
+    headers: Vec<(&'static str, String)>,
+}
+
+impl<'a> User<'a> {
+    fn anonymous(server: &'a Server) -> Self {
+        Self { server, headers: Vec::new() }
+    }
+
+    fn bearer(server: &'a Server, secret: &str) -> Self {
+        Self::anonymous(server).with("authorization", format!("Bearer {secret}"))
+    }
+
+    fn admin(server: &'a Server) -> Self {
+        Self::bearer(server, &server.token)
+    }
+
+    /// The log calls it `token:` and the name.
+    async fn moderator(wall: &Wall, server: &'a Server, name: &str) -> Self {
+        Self::bearer(server, &wall.run(&["token", "add", name]).await)
+    }
+
+    /// A visitor who has been to the site, and has its cookie.
+    async fn browser(server: &'a Server) -> Self {
+        Self::keeping_cookie(server, &server.get("/api/site").send().await.unwrap())
+    }
+
+    fn keeping_cookie(server: &'a Server, response: &Response) -> Self {
+        let cookie = response.headers()[header::SET_COOKIE].to_str().unwrap();
+        Self::anonymous(server).with("cookie", cookie.split(';').next().unwrap().into())
+    }
+
+    fn with(mut self, name: &'static str, value: String) -> Self {
+        self.headers.push((name, value));
+        self
+    }
+
+    /// As a proxy in front of the server would pass it on.
+    fn at(self, address: &str) -> Self {
+        self.with("x-forwarded-for", address.into())
+    }
+
+    async fn send(&self, request: RequestBuilder) -> Response {
+        let request = self
+            .headers
+            .iter()
+            .fold(request, |request, (name, value)| request.header(*name, value));
+        request.send().await.unwrap()
+    }
+
+    /// `route` is a method and a path. A body of `null` is no body.
+    async fn call(&self, route: &str, body: Value) -> Response {
+        let (method, path) = route.split_once(' ').unwrap();
+        let request = self
+            .server
+            .client
+            .request(method.parse::<Method>().unwrap(), format!("{}{path}", self.server.url));
+        self.send(if body.is_null() { request } else { request.json(&body) }).await
+    }
+
+    async fn ok<T: DeserializeOwned>(&self, route: &str, body: Value) -> T {
+        let response = self.call(route, body).await;
+        let (status, text) = (response.status(), response.text().await.unwrap());
+        assert!(status.is_success(), "{route} answered {status}: {text}");
+        serde_json::from_str(if text.is_empty() { "null" } else { &text }).unwrap()
+    }
+
+    async fn get<T: DeserializeOwned>(&self, path: &str) -> T {
+        self.ok(&format!("GET {path}"), Value::Null).await
+    }
+
+    async fn status(&self, route: &str, body: Value) -> u16 {
+        self.call(route, body).await.status().as_u16()
+    }
+
+    async fn decide(&self, ids: &[PictureId], action: &str) -> Decided {
+        self.ok("POST /api/moderation/decisions", json!({ "ids": ids, "action": action })).await
+    }
+
+    async fn try_upload(&self, seed: u64) -> Response {
+        self.send(self.server.form(picture(seed, 1, 1).to_png(), &[])).await
+    }
+
+    async fn upload(&self, seed: u64) -> Uploaded {
+        let response = self.try_upload(seed).await;
+        assert_eq!(response.status(), 201);
+        response.json().await.unwrap()
+    }
+
+    async fn upload_all(&self, seeds: std::ops::Range<u64>) -> Vec<PictureId> {
+        let mut ids = Vec::new();
+        for seed in seeds {
+            ids.push(self.upload(seed).await.id);
+        }
+        ids
+    }
+}
+
+/// The message of a refusal that has this status.
+async fn refusal(response: Response, status: u16) -> String {
+    assert_eq!(response.status(), status);
+    response.json::<ErrorBody>().await.unwrap().message
+}
+
+async fn statuses(server: &Server, ids: &[PictureId]) -> Vec<Status> {
+    let mut statuses = Vec::new();
+    for &id in ids {
+        statuses.push(server.picture(id).await.status);
+    }
+    statuses
+}
+
+/// Runs a statement on the wall's database, as a way to make time pass.
+async fn alter(wall: &Wall, statement: &'static str) {
+    let core = wall.open(&[]).await;
+    tilewall::db::sql(statement).run(&core.db).await.unwrap();
+    core.close().await;
+}
+
+/// Whether any of the wall's local files holds this text.
+fn is_on_disk(wall: &Wall, text: &str) -> bool {
+    let files = walkdir::WalkDir::new(&wall.location.data).into_iter().flatten();
+    let mut contents = files.filter_map(|file| std::fs::read(file.path()).ok());
+    contents.any(|bytes| bytes.windows(text.len()).any(|window| window == text.as_bytes()))
+}

@@ -1,0 +1,94 @@
+//! Links that each make one account. The secret follows the `#`, so no server's log has it.
+
+use anyhow::Result;
+use tilewall_shared::api::moderation::{Join, Record};
+
+use super::{checked_name, password, role, sessions};
+use crate::{
+    core::Core,
+    db::{Db, Tx, sql},
+    moderation::{self, audit},
+    refusal::Refusal,
+    secret,
+};
+
+const LIFETIME_SECONDS: u32 = 7 * 24 * 3600;
+
+/// While the wall has no admin, the path of a new link that makes one. All such links end when one is used.
+pub async fn first_admin_link(core: &Core) -> Result<Option<String>> {
+    let mut tx = core.db.write().await?;
+    moderation::take_turn(&mut tx).await?;
+    if sql("SELECT EXISTS (SELECT 1 FROM accounts WHERE admin = 1)").one(&mut tx).await? {
+        return Ok(None);
+    }
+    let link = insert(&mut tx, None, true).await?;
+    tx.commit().await?;
+    Ok(Some(link))
+}
+
+/// Returns the link's path.
+pub async fn invite(db: &Db, inviter: &str, admin: bool) -> Result<String> {
+    let mut tx = db.write().await?;
+    let link = insert(&mut tx, Some(inviter), admin).await?;
+    audit::write(&mut tx, inviter, &format!("invite_{}", role(admin)), None, &[]).await?;
+    tx.commit().await?;
+    Ok(link)
+}
+
+async fn insert(tx: &mut Tx, inviter: Option<&str>, admin: bool) -> Result<String> {
+    let invitation = secret::generate();
+    sql("INSERT INTO invitations (hash, admin, inviter, created_at, expires_at) VALUES (?, ?, ?, NOW_MS / 1000, NOW_MS / 1000 + ?)")
+        .bind(secret::hash(&invitation))
+        .bind(admin)
+        .bind(inviter)
+        .bind(LIFETIME_SECONDS)
+        .run(tx)
+        .await?;
+    Ok(format!("/moderate/join#{invitation}"))
+}
+
+/// Makes the account, and returns the secret of its first session.
+pub async fn accept(db: &Db, join: Join) -> Result<String> {
+    let spent = || {
+        Refusal::new(
+            403,
+            "bad_invitation",
+            "This link has been used, withdrawn or has run out. Ask an admin for a new one.",
+        )
+    };
+    let valid = |start| {
+        sql(start)
+            .push("invitations WHERE hash = ? AND expires_at > NOW_MS / 1000")
+            .bind(secret::hash(&join.invitation))
+    };
+    // Asked first, so that strangers cannot make the server hash.
+    valid("SELECT id FROM").first::<i64>(db).await?.ok_or_else(spent)?;
+    let name = checked_name(&join.name)?;
+    let hash = password::hash(&join.password).await?;
+    let mut tx = db.write().await?;
+    moderation::take_turn(&mut tx).await?;
+    let used = valid("DELETE FROM").push("RETURNING admin, inviter").first(&mut tx).await?;
+    let (admin, inviter): (bool, Option<String>) = used.ok_or_else(spent)?;
+    let account =
+        super::add(&mut tx, inviter.as_deref().unwrap_or(name), name, hash.clone(), admin).await?;
+    tx.commit().await?;
+    sessions::start(db, account, &hash).await
+}
+
+pub async fn list(db: &Db, before: i64) -> Result<Vec<Record>> {
+    let query = sql("SELECT id, created_at, CASE admin WHEN 1 THEN 'invite_admin' ELSE 'invite_moderator' END, inviter, NULL, expires_at, '[]'
+        FROM invitations WHERE expires_at > NOW_MS / 1000 AND");
+    moderation::page(db, query, before).await
+}
+
+pub async fn withdraw(db: &Db, id: i64) -> Result<()> {
+    if sql("DELETE FROM invitations WHERE id = ?").bind(id).run(db).await? == 0 {
+        return Err(Refusal::not_found("There is no such invitation.").into());
+    }
+    Ok(())
+}
+
+/// Someone who is no longer an admin must not come back by a link of their own.
+pub(super) async fn withdraw_all(tx: &mut Tx, inviter: &str) -> Result<()> {
+    sql("DELETE FROM invitations WHERE inviter = ?").bind(inviter).run(tx).await.map(drop)
+}

@@ -1,0 +1,101 @@
+//! Signing in and out. A session is a random secret in a cookie, and its hash in the database.
+
+use anyhow::Result;
+
+use super::{folded, password, reviewer};
+use crate::{
+    core::Core,
+    db::{Db, Tx, sql},
+    moderation::{
+        Staff,
+        limiter::{self, Limit},
+        sender::{Sender, key},
+    },
+    refusal::Refusal,
+    secret,
+};
+
+pub const LIFETIME_SECONDS: u32 = 14 * 24 * 3600;
+
+/// Returns the new session's secret.
+pub async fn sign_in(core: &Core, sender: Sender, name: &str, password: &str) -> Result<String> {
+    let (account, hash) = verify(core, sender, name, password).await?;
+    start(&core.db, account, &hash).await
+}
+
+/// Ends all of the account's sessions, and returns the secret of a new one.
+pub async fn change_password(
+    core: &Core,
+    sender: Sender,
+    name: &str,
+    current: &str,
+    new: &str,
+) -> Result<String> {
+    let (account, _) = verify(core, sender, name, current).await?;
+    let hash = password::hash(new).await?;
+    super::set_password(&core.db, name, account, hash.clone()).await?;
+    start(&core.db, account, &hash).await
+}
+
+async fn verify(
+    core: &Core,
+    sender: Sender,
+    name: &str,
+    password: &str,
+) -> Result<(i64, password::Hash)> {
+    let name = folded(name);
+    let account = key(core, "account", name.as_bytes());
+    // The tight limit is on the pair, so that one stranger's guesses do not lock an account's owner out.
+    let limits = [
+        Limit { what: "wrong passwords", whose: account ^ sender.address, burst: 10, hourly: 20 },
+        Limit {
+            what: "wrong passwords from one address",
+            whose: sender.address,
+            burst: 50,
+            hourly: 100,
+        },
+        Limit { what: "wrong passwords for one account", whose: account, burst: 200, hourly: 400 },
+    ];
+    limiter::spend(core, &limits).await?;
+    let found = sql("SELECT id, password_hash FROM accounts WHERE folded = ?").bind(name);
+    let found: Option<(i64, String)> = found.first(&core.db).await?;
+    let matches = password::matches(password, found.clone().map(|(_, hash)| hash)).await?;
+    let (id, hash) = found.filter(|_| matches).ok_or_else(wrong)?;
+    limiter::refund(core, &limits).await?;
+    Ok((id, password::Hash(hash)))
+}
+
+fn wrong() -> Refusal {
+    Refusal::new(401, "wrong_password", "The name or the password is wrong.")
+}
+
+/// Refuses if the password has been changed since it was checked.
+pub(super) async fn start(db: &Db, account: i64, checked: &password::Hash) -> Result<String> {
+    let mut tx = db.write().await?;
+    let unchanged =
+        sql("SELECT id FROM accounts WHERE id = ? AND password_hash = ? FOR UPDATE").bind(account);
+    unchanged.bind(checked.0.as_str()).first::<i64>(&mut tx).await?.ok_or_else(wrong)?;
+    let session = secret::generate();
+    let row =
+        sql("INSERT INTO sessions VALUES (?, ?, NOW_MS / 1000 + ?)").bind(secret::hash(&session));
+    row.bind(account).bind(LIFETIME_SECONDS).run(&mut tx).await?;
+    tx.commit().await?;
+    Ok(session)
+}
+
+pub async fn find(db: &Db, session: &str) -> Result<Option<Staff>> {
+    let hash = secret::hash(session);
+    let query = sql(
+        "SELECT a.name, a.admin FROM sessions s JOIN accounts a ON a.id = s.account WHERE s.hash = ? AND s.expires_at > NOW_MS / 1000",
+    );
+    let found = query.bind(hash.as_slice()).first(db).await?;
+    Ok(found.map(|(name, admin)| Staff { name, admin, by_token: false, reviewer: reviewer(&hash) }))
+}
+
+pub async fn end(db: &Db, session: &str) -> Result<()> {
+    sql("DELETE FROM sessions WHERE hash = ?").bind(secret::hash(session)).run(db).await.map(drop)
+}
+
+pub(super) async fn end_all(tx: &mut Tx, account: i64) -> Result<()> {
+    sql("DELETE FROM sessions WHERE account = ?").bind(account).run(tx).await.map(drop)
+}

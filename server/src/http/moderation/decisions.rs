@@ -1,0 +1,98 @@
+//! Reviewing and deciding.
+
+use axum::{Json, extract::Path, http::StatusCode};
+use tilewall_shared::{
+    api::{
+        ErrorBody, PictureId,
+        moderation::{
+            Ban, Clearance, Decided, Decision, Impact, Revert, Sheet, SheetRequest, Strip,
+        },
+    },
+    limits::DECISION_IDS,
+};
+use utoipa_axum::routes;
+
+use crate::{
+    http::{Reply, Routes, State},
+    moderation::{Staff, bans, decisions, revert, sheets},
+    refusal::Refusal,
+};
+
+pub fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(lease_sheet))
+        .routes(routes!(decide))
+        .routes(routes!(revert_entries))
+        .routes(routes!(strip_text))
+        .routes(routes!(ban))
+        .routes(routes!(clear_area))
+}
+
+/// Leases pending pictures to the caller for 45 seconds, and renews those that it names.
+#[utoipa::path(post, path = "/api/moderation/sheets", request_body = SheetRequest,
+    responses((status = 200, body = Sheet), (status = "4XX", body = ErrorBody)))]
+async fn lease_sheet(
+    app: State,
+    staff: Staff,
+    Json(request): Json<SheetRequest>,
+) -> Reply<Json<Sheet>> {
+    Ok(Json(sheets::lease(&app.core, &app.moderation.blocklist, &staff, request).await?))
+}
+
+/// Applies an action to each picture whose status allows it. `erase`, and anything on a quarantined picture, needs an admin.
+#[utoipa::path(post, path = "/api/moderation/decisions", request_body = Decision,
+    responses((status = 200, body = Decided), (status = "4XX", body = ErrorBody)))]
+async fn decide(app: State, staff: Staff, Json(decision): Json<Decision>) -> Reply<Json<Decided>> {
+    Ok(Json(decisions::decide(&app.core, &staff, decision).await?))
+}
+
+/// Takes back entries of the log, for each picture that has had no later decision.
+#[utoipa::path(post, path = "/api/moderation/reverts", request_body = Revert,
+    responses((status = 200, body = Decided), (status = "4XX", body = ErrorBody)))]
+async fn revert_entries(
+    app: State,
+    staff: Staff,
+    Json(Revert { entries }): Json<Revert>,
+) -> Reply<Json<Decided>> {
+    if entries.len() > DECISION_IDS {
+        return Err(Refusal::bad_request(format!(
+            "At most {DECISION_IDS} entries can be taken back at once."
+        ))
+        .into());
+    }
+    Ok(Json(revert::entries(&app.core, &staff, entries).await?))
+}
+
+/// Erases a picture's caption, author or link for good.
+#[utoipa::path(post, path = "/api/moderation/pictures/{id}/strip", params(("id" = i64, Path)), request_body = Strip,
+    responses((status = 204), (status = "4XX", body = ErrorBody)))]
+async fn strip_text(
+    app: State,
+    staff: Staff,
+    Path(id): Path<i64>,
+    Json(strip): Json<Strip>,
+) -> Reply<StatusCode> {
+    decisions::strip(&app.core, &staff, PictureId(id), strip).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// Bans the browser or the address that sent a picture, and may take down all that it sent.
+#[utoipa::path(post, path = "/api/moderation/bans", request_body = Ban,
+    responses((status = 200, body = Impact), (status = "4XX", body = ErrorBody)))]
+async fn ban(app: State, staff: Staff, Json(ban): Json<Ban>) -> Reply<Json<Impact>> {
+    // As a task of its own, it is finished even if the caller stops waiting.
+    Ok(Json(tokio::spawn(async move { bans::impose(&app.core, &staff, ban).await }).await??))
+}
+
+/// Removes every picture that touches a rectangle of up to 1,000 tiles a side.
+#[utoipa::path(post, path = "/api/moderation/clearances", request_body = Clearance,
+    responses((status = 200, body = Impact), (status = "4XX", body = ErrorBody)))]
+async fn clear_area(
+    app: State,
+    staff: Staff,
+    Json(clearance): Json<Clearance>,
+) -> Reply<Json<Impact>> {
+    Ok(Json(
+        tokio::spawn(async move { decisions::clear(&app.core, &staff, clearance).await }).await??,
+    ))
+}

@@ -1,0 +1,91 @@
+//! Bans on a browser or an address. They are made from a picture, and outlast it.
+
+use std::collections::HashSet;
+
+use anyhow::Result;
+use tilewall_shared::api::{
+    PictureId,
+    moderation::{BAN_HOURS_MAX, Ban, Impact, Record},
+};
+
+use super::{
+    Staff, audit, decisions, note,
+    sender::{self, Sender},
+};
+use crate::{
+    core::Core,
+    db::{Db, sql},
+    refusal::Refusal,
+};
+
+pub async fn check(db: &Db, sender: Sender) -> Result<()> {
+    let query = sql("SELECT kind, reason, expires_at - NOW_MS / 1000 FROM bans
+        WHERE target IN (?, ?) AND expires_at > NOW_MS / 1000 ORDER BY expires_at DESC LIMIT 1");
+    let ban: Option<(String, Option<String>, u64)> =
+        query.bind(sender.browser).bind(sender.address).first(db).await?;
+    let Some((kind, reason, seconds)) = ban else { return Ok(()) };
+    let reason = reason.map(|reason| format!(" The reason: {reason}")).unwrap_or_default();
+    let message = format!(
+        "A moderator has banned this {kind} for another {} h.{reason}",
+        seconds.div_ceil(3600)
+    );
+    Err(Refusal::new(403, "banned", message).retry_after(seconds).into())
+}
+
+/// Returns how many pictures that are waiting or on the wall it sent, and from how many browsers.
+pub async fn impose(core: &Core, staff: &Staff, ban: Ban) -> Result<Impact> {
+    if !(1..=BAN_HOURS_MAX).contains(&ban.hours) {
+        return Err(
+            Refusal::bad_request(format!("A ban lasts from 1 to {BAN_HOURS_MAX} hours.")).into()
+        );
+    }
+    let reason = note("reason", ban.reason)?;
+    let target = sender::trace(&core.db, ban.picture, ban.by).await?;
+    if !ban.preview {
+        let mut tx = core.db.write().await?;
+        sql("INSERT INTO bans (target, kind, picture, actor, reason, created_at, expires_at)
+            VALUES (?, ?, ?, ?, ?, NOW_MS / 1000, NOW_MS / 1000 + ?)")
+        .bind(target)
+        .bind(ban.by.name())
+        .bind(ban.picture)
+        .bind(staff.name.as_str())
+        .bind(reason.as_deref())
+        .bind(ban.hours * 3600)
+        .run(&mut tx)
+        .await?;
+        audit::write(
+            &mut tx,
+            &staff.name,
+            &format!("ban_{}", ban.by.name()),
+            reason.as_deref(),
+            &[ban.picture],
+        )
+        .await?;
+        tx.commit().await?;
+    }
+    let sent = sender::sent_by(sql("SELECT u.picture, u.browser"), ban.by, target);
+    let sent: Vec<(PictureId, i64)> =
+        sent.push("AND p.status IN ('pending', 'approved', 'placed')").all(&core.db).await?;
+    let (pictures, browsers): (Vec<_>, HashSet<_>) = sent.into_iter().unzip();
+    if ban.take_down && !ban.preview {
+        decisions::take_down(core, staff, &pictures, reason).await?;
+    }
+    Ok(Impact { pictures: pictures.len() as u64, browsers: browsers.len() as u64 })
+}
+
+pub async fn list(db: &Db, before: i64) -> Result<Vec<Record>> {
+    let query = sql(
+        "SELECT id, created_at, 'ban_' || kind, actor, reason, expires_at, '[' || picture || ']'
+        FROM bans WHERE expires_at > NOW_MS / 1000 AND",
+    );
+    super::page(db, query, before).await
+}
+
+pub async fn lift(db: &Db, staff: &Staff, id: i64) -> Result<()> {
+    let mut tx = db.write().await?;
+    let picture =
+        sql("DELETE FROM bans WHERE id = ? RETURNING picture").bind(id).first(&mut tx).await?;
+    let picture = picture.ok_or_else(|| Refusal::not_found("There is no such ban."))?;
+    audit::write(&mut tx, &staff.name, "lift_ban", None, &[picture]).await?;
+    tx.commit().await
+}

@@ -1,0 +1,107 @@
+//! What an upload from the public must pass before its file is read: the pause, bans and rates.
+
+use anyhow::Result;
+use tilewall_shared::api::moderation::Record;
+
+use super::{
+    Staff, audit, bans,
+    limiter::{self, Limit},
+    note,
+    sender::Sender,
+};
+use crate::{
+    core::Core,
+    db::{Db, sql},
+    refusal::Refusal,
+};
+
+pub async fn admit(core: &Core, sender: Sender) -> Result<()> {
+    let state =
+        sql("SELECT paused, EXISTS (SELECT 1 FROM exemptions WHERE address = ?) FROM moderation");
+    let (paused, exempt): (Option<String>, bool) = state.bind(sender.address).one(&core.db).await?;
+    if let Some(message) = paused {
+        return Err(Refusal::new(503, "paused", format!("Uploads are paused: {message}"))
+            .retry_after(600)
+            .into());
+    }
+    bans::check(&core.db, sender).await?;
+    let guards = &core.settings.guards;
+    let limits = [
+        Limit {
+            what: "uploads from one browser",
+            whose: sender.browser,
+            burst: guards.browser_burst,
+            hourly: guards.browser_hourly,
+        },
+        Limit {
+            what: "uploads from one address",
+            whose: sender.address,
+            burst: guards.address_burst,
+            hourly: guards.address_hourly,
+        },
+    ];
+    limiter::spend(core, if exempt { &limits[..1] } else { &limits }).await
+}
+
+/// The message that says why uploads are paused, if they are.
+pub async fn paused(db: &Db) -> Result<Option<String>> {
+    sql("SELECT paused FROM moderation").one(db).await
+}
+
+pub async fn pause(db: &Db, staff: &Staff, message: Option<String>) -> Result<()> {
+    let pausing = message.is_some();
+    let message = note("message", message)?;
+    if pausing && message.is_none() {
+        return Err(Refusal::bad_request(
+            "Give a message that tells visitors why uploads are paused.",
+        )
+        .into());
+    }
+    let mut tx = db.write().await?;
+    sql("UPDATE moderation SET paused = ?").bind(message.as_deref()).run(&mut tx).await?;
+    audit::write(
+        &mut tx,
+        &staff.name,
+        if pausing { "pause" } else { "resume" },
+        message.as_deref(),
+        &[],
+    )
+    .await?;
+    tx.commit().await
+}
+
+pub async fn exempt(db: &Db, staff: &Staff, address: i64, label: String) -> Result<()> {
+    let label = note("label", Some(label))?.ok_or_else(|| {
+        Refusal::bad_request("Give the address a label, since it is kept only as a hash.")
+    })?;
+    let mut tx = db.write().await?;
+    sql(
+        "INSERT INTO exemptions (address, label, actor, created_at) VALUES (?, ?, ?, NOW_MS / 1000)
+        ON CONFLICT (address) DO UPDATE SET label = excluded.label",
+    )
+    .bind(address)
+    .bind(label.as_str())
+    .bind(staff.name.as_str())
+    .run(&mut tx)
+    .await?;
+    audit::write(&mut tx, &staff.name, "exempt", Some(&label), &[]).await?;
+    tx.commit().await
+}
+
+pub async fn exemptions(db: &Db, before: i64) -> Result<Vec<Record>> {
+    super::page(
+        db,
+        sql("SELECT id, created_at, 'exempt', actor, label, NULL, '[]' FROM exemptions WHERE"),
+        before,
+    )
+    .await
+}
+
+pub async fn end_exemption(db: &Db, staff: &Staff, id: i64) -> Result<()> {
+    let mut tx = db.write().await?;
+    let label =
+        sql("DELETE FROM exemptions WHERE id = ? RETURNING label").bind(id).first(&mut tx).await?;
+    let label: String = label.ok_or_else(|| Refusal::not_found("There is no such exemption."))?;
+    audit::write(&mut tx, &staff.name, "end_exemption", Some(&label), &[]).await?;
+    tx.commit().await
+}

@@ -1,0 +1,103 @@
+//! Visitors' reports. They wait for a moderator, and never take anything down.
+
+use anyhow::Result;
+use tilewall_shared::{
+    api::{
+        PictureId,
+        moderation::{NewReport, PAGE, Reported},
+    },
+    status::Status,
+};
+
+use super::{
+    Staff, audit, bans, gallery,
+    limiter::{self, Limit},
+    note, records,
+    sender::Sender,
+};
+use crate::{
+    core::Core,
+    db::{Db, Tx, sql},
+    refusal::Refusal,
+};
+
+/// The reports that are shown for one picture. Those with a contact come first.
+const SHOWN: usize = 20;
+
+/// Reports count while their picture is on the wall, so undoing its removal brings them back.
+pub(super) const OPEN: &str =
+    "FROM reported_pictures r WHERE (SELECT status FROM pictures WHERE id = r.picture) = 'placed'";
+
+pub async fn file(
+    core: &Core,
+    sender: Sender,
+    picture: PictureId,
+    report: NewReport,
+) -> Result<()> {
+    let (details, contact) =
+        (note("explanation", report.details)?, note("contact", report.contact)?);
+    let status =
+        sql("SELECT status FROM pictures WHERE id = ?").bind(picture).first(&core.db).await?;
+    if status != Some(Status::Placed) {
+        return Err(Refusal::not_found("That picture is not on the wall.").into());
+    }
+    bans::check(&core.db, sender).await?;
+    let limits = [
+        Limit { what: "reports from one browser", whose: sender.browser, burst: 10, hourly: 20 },
+        Limit { what: "reports from one address", whose: sender.address, burst: 50, hourly: 100 },
+    ];
+    limiter::spend(core, &limits).await?;
+    let mut tx = core.db.write().await?;
+    sql("INSERT INTO reported_pictures (picture, reports) VALUES (?, 1) ON CONFLICT (picture) DO UPDATE SET reports = reported_pictures.reports + 1")
+        .bind(picture)
+        .run(&mut tx)
+        .await?;
+    sql("INSERT INTO reports (picture, reason, details, contact, created_at) VALUES (?, ?, ?, ?, NOW_MS / 1000)")
+        .bind(picture)
+        .bind(report.reason.name())
+        .bind(details)
+        .bind(contact)
+        .run(&mut tx)
+        .await?;
+    tx.commit().await
+}
+
+/// The pictures that have waited longest since their first report.
+pub async fn queue(db: &Db, staff: &Staff) -> Result<Vec<Reported>> {
+    let open =
+        sql("SELECT r.picture, r.reports").push(OPEN).push("ORDER BY r.id LIMIT ?").bind(PAGE);
+    let open: Vec<(PictureId, u64)> = open.all(db).await?;
+    let pictures =
+        gallery::load(db, staff, &open.iter().map(|(id, _)| *id).collect::<Vec<_>>()).await?;
+    let mut queue = Vec::new();
+    for (id, count) in open {
+        let Some(picture) = pictures.iter().find(|picture| picture.id == id) else { continue };
+        let reports = sql(
+            "SELECT id, created_at, reason, contact, details, NULL, '[]' FROM reports WHERE picture = ? ORDER BY contact IS NULL, id LIMIT ?",
+        );
+        queue.push(Reported {
+            picture: picture.clone(),
+            count,
+            reports: records(db, reports.bind(id).bind(SHOWN)).await?,
+        });
+    }
+    Ok(queue)
+}
+
+/// Closes a picture's reports and leaves it on the wall.
+pub async fn dismiss(db: &Db, staff: &Staff, picture: PictureId) -> Result<()> {
+    let mut tx = db.write().await?;
+    if delete(&mut tx, &[picture]).await? == 0 {
+        return Err(Refusal::not_found("That picture has no open reports.").into());
+    }
+    audit::write(&mut tx, &staff.name, "dismiss", None, &[picture]).await?;
+    tx.commit().await
+}
+
+pub(super) async fn delete(tx: &mut Tx, pictures: &[PictureId]) -> Result<u64> {
+    sql("DELETE FROM reported_pictures WHERE picture IN")
+        .list(pictures.iter().copied())
+        .run(&mut *tx)
+        .await?;
+    sql("DELETE FROM reports WHERE picture IN").list(pictures.iter().copied()).run(tx).await
+}

@@ -1,0 +1,144 @@
+//! Taking back entries of the log. A picture on which somebody has decided since is left alone.
+
+use std::collections::HashMap;
+
+use anyhow::Result;
+use tilewall_shared::{
+    api::{
+        PictureId,
+        moderation::{Decided, Impact, Rollback},
+    },
+    limits::DECISION_IDS,
+    status::{Action, Status},
+};
+
+use super::{Staff, audit, blocks};
+use crate::{
+    core::Core,
+    db::{Tx, sql},
+    lifecycle,
+    refusal::Refusal,
+};
+
+/// Newest first, so that each entry uncovers the one before it.
+pub async fn entries(core: &Core, staff: &Staff, mut entries: Vec<i64>) -> Result<Decided> {
+    entries.sort_unstable();
+    entries.dedup();
+    let mut decided = Decided::default();
+    while !entries.is_empty() {
+        let mut tx = core.db.write().await?;
+        let mut work = 0;
+        while work < DECISION_IDS
+            && let Some(entry) = entries.pop()
+        {
+            work += 1 + take_back(core, &mut tx, staff, entry, &mut decided).await?;
+        }
+        tx.commit().await?;
+    }
+    Ok(decided)
+}
+
+/// Returns how many pictures the entry names.
+async fn take_back(
+    core: &Core,
+    tx: &mut Tx,
+    staff: &Staff,
+    entry: i64,
+    decided: &mut Decided,
+) -> Result<usize> {
+    let logged = sql("SELECT kind, pictures FROM audit_log WHERE id = ?").bind(entry);
+    let Some((kind, named)) = logged.first::<(String, String)>(&mut *tx).await? else {
+        return Ok(0);
+    };
+    let named: Vec<PictureId> = serde_json::from_str(&named)?;
+    // Locked first, so that no decision comes between the question and the change.
+    let lock = sql("SELECT id FROM pictures WHERE id IN").list(named.iter().copied());
+    lock.push("ORDER BY id FOR UPDATE").run(&mut *tx).await?;
+    let latest = sql("SELECT picture, previous FROM decisions d WHERE entry = ? AND picture IN")
+        .bind(entry)
+        .list(named.iter().copied())
+        .push("AND NOT EXISTS (SELECT 1 FROM decisions later WHERE later.picture = d.picture AND later.entry > d.entry)");
+    let mut plan: HashMap<Action, Vec<PictureId>> = HashMap::new();
+    for (id, previous) in latest.all::<(PictureId, Status)>(&mut *tx).await? {
+        plan.entry(if kind == Action::Undo.name() { redo(previous) } else { Action::Undo })
+            .or_default()
+            .push(id);
+    }
+    let mut applied = Vec::new();
+    for (action, ids) in plan {
+        let outcomes =
+            lifecycle::transition(core, tx, &ids, action, None, &|status| staff.may_see(status))
+                .await?;
+        let ids: Vec<_> = outcomes
+            .iter()
+            .filter(|outcome| outcome.to.is_some())
+            .map(|outcome| outcome.id)
+            .collect();
+        match action {
+            Action::Undo => blocks::undo(tx, staff, &ids).await?,
+            Action::Quarantine => blocks::add(tx, staff, &ids, &HashMap::new(), None).await?,
+            _ => {}
+        }
+        applied.extend(ids);
+    }
+    if !applied.is_empty() {
+        let forget = sql("DELETE FROM decisions WHERE entry = ? AND picture IN").bind(entry);
+        forget.list(applied.iter().copied()).run(&mut *tx).await?;
+        decided.entry = Some(audit::write(tx, &staff.name, "revert", None, &applied).await?);
+    }
+    decided.skipped.extend(named.iter().filter(|id| !applied.contains(id)));
+    decided.applied.extend(applied);
+    Ok(named.len())
+}
+
+/// The action that leads back to a status that was undone.
+fn redo(status: Status) -> Action {
+    match status {
+        Status::Rejected => Action::Reject,
+        Status::Removed => Action::Remove,
+        Status::Quarantined => Action::Quarantine,
+        _ => Action::Approve,
+    }
+}
+
+/// Takes back a moderator's decisions, blocks and bans. Returns how many pictures that changes.
+pub async fn roll_back(
+    core: &Core,
+    staff: &Staff,
+    Rollback { moderator, since, preview }: Rollback,
+) -> Result<Impact> {
+    let moderator = super::note("name", Some(moderator))?.unwrap_or_default();
+    let theirs = sql("SELECT id FROM audit_log WHERE actor = ? AND at >= ?")
+        .bind(moderator.as_str())
+        .bind(since);
+    let theirs: Vec<i64> = theirs.all(&core.db).await?;
+    if theirs.is_empty() {
+        return Err(Refusal::not_found(format!(
+            "The log has nothing by “{moderator}” since then."
+        ))
+        .into());
+    }
+    let mut pictures = Vec::new();
+    if preview {
+        for &entry in &theirs {
+            let standing = sql("SELECT d.picture FROM decisions d JOIN pictures p ON p.id = d.picture WHERE d.entry = ? AND d.picture IN")
+                .bind(entry)
+                .list(audit::pictures(&core.db, entry).await?)
+                .push("AND p.status <> 'erased' AND NOT EXISTS (SELECT 1 FROM decisions later WHERE later.picture = d.picture AND later.entry > d.entry)");
+            pictures.extend(standing.all::<PictureId>(&core.db).await?);
+        }
+    } else {
+        pictures = entries(core, staff, theirs).await?.applied;
+        let mut tx = core.db.write().await?;
+        sql("DELETE FROM bans WHERE actor = ? AND created_at >= ?")
+            .bind(moderator.as_str())
+            .bind(since)
+            .run(&mut tx)
+            .await?;
+        audit::write(&mut tx, &staff.name, "roll_back", Some(&moderator), &[]).await?;
+        tx.commit().await?;
+    }
+    pictures.sort_unstable();
+    pictures.dedup();
+    Ok(Impact { pictures: pictures.len() as u64, browsers: 0 })
+}

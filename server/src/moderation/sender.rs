@@ -1,0 +1,74 @@
+//! Who sent a request, as keyed hashes. Addresses themselves are never stored.
+
+use std::net::IpAddr;
+
+use anyhow::Result;
+use ipnet::Ipv6Net;
+use tilewall_shared::api::{PictureId, moderation::Trace};
+
+use crate::{
+    core::{Core, now},
+    db::{self, Db, Query, Tx, sql},
+    refusal::Refusal,
+    secret,
+};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Sender {
+    pub browser: i64,
+    pub address: i64,
+}
+
+impl Sender {
+    /// All requests from one address without a browser's id count as one browser.
+    pub fn new(core: &Core, address: IpAddr, browser: Option<&str>) -> Self {
+        let address = address_key(core, address);
+        let browser = match browser {
+            Some(id) => key(core, "browser", id.as_bytes()),
+            None => key(core, "no browser", &address.to_be_bytes()),
+        };
+        Self { browser, address }
+    }
+}
+
+pub fn key(core: &Core, purpose: &str, value: &[u8]) -> i64 {
+    let hash = secret::keyed(&core.secret, purpose, value);
+    i64::from_be_bytes(*hash.first_chunk().expect("a keyed hash is longer than a key"))
+}
+
+/// One IPv6 subscriber has a whole /64.
+pub fn address_key(core: &Core, address: IpAddr) -> i64 {
+    match address.to_canonical() {
+        IpAddr::V4(address) => key(core, "address", &address.octets()),
+        IpAddr::V6(address) => {
+            key(core, "address", &Ipv6Net::new_assert(address, 64).network().octets())
+        }
+    }
+}
+
+/// Notes who sent these pictures, in the transaction that stores them.
+pub async fn record(tx: &mut Tx, uploads: Vec<(PictureId, Sender)>) -> Result<()> {
+    let row = |(id, sender): (PictureId, Sender)| {
+        [id.into(), sender.browser.into(), sender.address.into(), now().into()]
+    };
+    db::insert(tx, "INSERT INTO uploaders", uploads.into_iter().map(row).collect()).await
+}
+
+/// The browser or the address that sent a picture.
+pub async fn trace(db: &Db, picture: PictureId, by: Trace) -> Result<i64> {
+    let found = sql("SELECT browser, address FROM uploaders WHERE picture = ?")
+        .bind(picture)
+        .first(db)
+        .await?;
+    let (browser, address) = found.ok_or_else(|| {
+        let message = "No uploader is on record for that picture: it came by a token or an import, or over 30 days ago.";
+        Refusal::new(404, "no_uploader", message)
+    })?;
+    Ok(if by == Trace::Browser { browser } else { address })
+}
+
+/// Ends a query's `SELECT` list: the uploads `u` of one browser or address, and their pictures `p`.
+pub(super) fn sent_by(select: Query, by: Trace, target: i64) -> Query {
+    let query = select.push("FROM uploaders u JOIN pictures p ON p.id = u.picture WHERE");
+    query.push(if by == Trace::Browser { "u.browser = ?" } else { "u.address = ?" }).bind(target)
+}

@@ -1,0 +1,163 @@
+use serde_json::{Value, json};
+use tilewall_shared::{
+    api::{
+        Picture,
+        moderation::{Decided, Impact, Record},
+    },
+    status::Status::*,
+};
+
+use super::{User, alter, refusal, statuses};
+use crate::support::{Wall, eventually, picture};
+
+const BAN: &str = "POST /api/moderation/bans";
+
+#[tokio::test]
+async fn a_ban_shows_its_reach_first_and_can_take_down_all_that_was_sent() {
+    let wall = Wall::new().await;
+    let server = wall.serve(&["--trusted-proxy", "127.0.0.1"]).await;
+    let admin = User::admin(&server);
+    let (pest, neighbour) = (
+        User::browser(&server).await.at("192.0.2.1"),
+        User::browser(&server).await.at("192.0.2.1"),
+    );
+    let (sent, innocent) = (pest.upload_all(0..3).await, neighbour.upload(3).await.id);
+    admin.decide(&sent[..1], "approve").await;
+    server.until_placed(sent[0]).await;
+    let others: Vec<Picture> =
+        admin.get(&format!("/api/moderation/pictures/{}/uploader", sent[1])).await;
+    assert_eq!(others.iter().rev().map(|picture| picture.id).collect::<Vec<_>>(), sent);
+
+    let ban = |by, preview| json!({ "picture": sent[1], "by": by, "hours": 2, "reason": "Flooding", "take_down": true, "preview": preview });
+    assert_eq!(
+        admin.ok::<Impact>(BAN, ban("address", true)).await,
+        Impact { pictures: 4, browsers: 2 }
+    );
+    assert_eq!(statuses(&server, &sent).await, [Placed, Pending, Pending]);
+    assert_eq!(
+        admin.ok::<Impact>(BAN, ban("browser", false)).await,
+        Impact { pictures: 3, browsers: 1 }
+    );
+    assert_eq!(
+        statuses(&server, &[&sent[..], &[innocent]].concat()).await,
+        [Removed, Rejected, Rejected, Pending]
+    );
+
+    admin.decide(&sent, "erase").await;
+    assert!(refusal(pest.try_upload(4).await, 403).await.contains("Flooding"));
+    neighbour.upload(4).await;
+    let [listed]: [Record; 1] = admin.get("/api/admin/bans").await;
+    admin.ok::<()>(&format!("DELETE /api/admin/bans/{}", listed.id), Value::Null).await;
+    pest.upload(4).await;
+}
+
+#[tokio::test]
+async fn a_ban_on_an_address_covers_its_whole_network_until_it_runs_out() {
+    let wall = Wall::new().await;
+    let server = wall.serve(&["--trusted-proxy", "127.0.0.1"]).await;
+    let from = |address| User::anonymous(&server).at(address);
+    let id = from("2001:db8:0:1::1").upload(0).await.id;
+    let admin = User::admin(&server);
+    assert_eq!(
+        admin.status(BAN, json!({ "picture": id, "by": "address", "hours": 721 })).await,
+        400
+    );
+    admin.ok::<Impact>(BAN, json!({ "picture": id, "by": "address", "hours": 1 })).await;
+    assert_eq!(from("2001:db8:0:1::2").try_upload(1).await.status(), 403);
+    from("2001:db8:0:2::1").upload(1).await;
+    alter(&wall, "UPDATE bans SET expires_at = 1").await;
+    from("2001:db8:0:1::2").upload(1).await;
+}
+
+#[tokio::test]
+async fn who_sent_a_picture_is_forgotten_after_thirty_days() {
+    let wall = Wall::new().await;
+    let server = wall.serve(&[]).await;
+    let old = User::anonymous(&server).upload(0).await.id;
+    alter(&wall, "UPDATE uploaders SET created_at = created_at - 2 * 86400").await;
+    let recent = User::anonymous(&server).upload(1).await.id;
+    alter(&wall, "UPDATE uploaders SET created_at = created_at - 29 * 86400").await;
+    let server = wall.serve(&[]).await;
+    let history = async |id| {
+        User::admin(&server)
+            .status(&format!("GET /api/moderation/pictures/{id}/uploader"), Value::Null)
+            .await
+    };
+    eventually("the old row is dropped", async || (history(old).await == 404).then_some(())).await;
+    assert_eq!(history(recent).await, 200);
+}
+
+#[tokio::test]
+async fn clearing_a_rectangle_removes_what_touches_it() {
+    let wall = Wall::new().await;
+    let server = wall.serve(&[]).await;
+    let admin = User::admin(&server);
+    let (large, small) =
+        (server.place(&picture(0, 2, 2), &[]).await, server.place(&picture(1, 1, 1), &[]).await);
+    let clear = async |x: u32, y: u32, preview| {
+        let body =
+            json!({ "area": { "x": x, "y": y, "width": 1, "height": 1 }, "preview": preview });
+        admin.ok::<Impact>("POST /api/moderation/clearances", body).await.pictures
+    };
+    let (x, y) = (large.x.unwrap() + 1, large.y.unwrap() + 1);
+    assert_eq!([clear(x, y, true).await, clear(u32::MAX, u32::MAX, false).await], [1, 0]);
+    assert_eq!(statuses(&server, &[large.id]).await, [Placed]);
+    assert_eq!([clear(x, y, false).await, clear(x, y, false).await], [1, 0]);
+    assert_eq!(statuses(&server, &[large.id, small.id]).await, [Removed, Placed]);
+}
+
+#[tokio::test]
+async fn taking_back_an_approval_does_not_undo_a_later_removal() {
+    let wall = Wall::new().await;
+    let server = wall.serve(&[]).await;
+    let (admin, bob) = (User::admin(&server), User::moderator(&wall, &server, "bob").await);
+    let ids = bob.upload_all(0..2).await;
+    let entry = bob.decide(&ids, "approve").await.entry;
+    server.until_placed(ids[0]).await;
+    admin.decide(&ids[..1], "remove").await;
+    let revert = async || {
+        bob.ok::<Decided>("POST /api/moderation/reverts", json!({ "entries": [entry] })).await
+    };
+    assert_eq!(revert().await.skipped, ids[..1]);
+    assert_eq!(statuses(&server, &ids).await, [Removed, Pending]);
+    assert_eq!(revert().await.applied, []);
+}
+
+#[tokio::test]
+async fn all_that_one_moderator_did_since_a_time_can_be_undone() {
+    let wall = Wall::new().await;
+    let server = wall.serve(&[]).await;
+    let (admin, bob, visitor) = (
+        User::admin(&server),
+        User::moderator(&wall, &server, "bob").await,
+        User::browser(&server).await,
+    );
+    let ids = visitor.upload_all(0..6).await;
+    bob.decide(&ids[..1], "reject").await;
+    alter(&wall, "UPDATE audit_log SET at = 1000").await;
+    admin.decide(&ids[1..3], "approve").await;
+    server.until_tiles(2).await;
+    admin.decide(&ids[2..3], "remove").await;
+
+    bob.decide(&ids[1..2], "remove").await;
+    bob.decide(&ids[2..3], "undo").await;
+    bob.decide(&ids[3..4], "approve").await;
+    server.until_placed(ids[3]).await;
+    bob.decide(&ids[3..5], "quarantine").await;
+    bob.decide(&ids[5..], "reject").await;
+    bob.ok::<Impact>(BAN, json!({ "picture": ids[0], "by": "browser", "hours": 9 })).await;
+    admin.decide(&ids[5..], "quarantine").await;
+
+    let rollback = |preview| json!({ "moderator": "token:bob", "since": 2000, "preview": preview });
+    for preview in [true, false] {
+        assert_eq!(
+            admin.ok::<Impact>("POST /api/admin/rollbacks", rollback(preview)).await.pictures,
+            4
+        );
+    }
+    assert_eq!(
+        statuses(&server, &ids).await,
+        [Rejected, Placed, Removed, Pending, Pending, Quarantined]
+    );
+    visitor.upload(4).await;
+}

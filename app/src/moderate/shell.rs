@@ -31,7 +31,7 @@ const fn tab(name: &'static str, title: Text, page: fn(Figures) -> AnyView) -> T
     Tab { name, title, admin: false, count: |_| 0, page }
 }
 
-const TABS: [Tab; 9] = [
+const TABS: [Tab; 10] = [
     Tab { count: |figures| figures.pending, ..tab("", words::REVIEW, |_| review::page()) },
     Tab {
         count: |figures| figures.reported,
@@ -47,6 +47,7 @@ const TABS: [Tab; 9] = [
     },
     Tab { admin: true, ..tab("bans", words::BANS_AND_BLOCKS, |_| pages::bans()) },
     Tab { admin: true, ..tab("people", words::PEOPLE, |_| pages::people()) },
+    Tab { admin: true, ..tab("status", words::status::TITLE, |_| pages::status()) },
     tab("account", words::ACCOUNT, |_| entrance::account()),
 ];
 

@@ -26,7 +26,7 @@ pub(super) fn pane(review: Review) -> AnyView {
     };
     let send = vec![live(move || summary(&desk.read())), show("kbd", "wide-only", KEYS[0].0)];
     let send = button_with(
-        "button primary send",
+        "button primary send-sheet",
         send.into_any(),
         Box::new(move || run(review, Command::Send)),
     );

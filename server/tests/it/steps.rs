@@ -17,9 +17,7 @@ use tilewall_shared::{api::PictureId, status::Action};
 /// Uploads pictures, which are then pending.
 pub async fn upload(core: &Arc<Core>, pictures: Vec<Prepared>) -> Vec<PictureId> {
     let intake = Intake::new(core.clone()).await.unwrap();
-    let uploads = pictures
-        .into_iter()
-        .map(|picture| intake.accept(picture, Uploader { public: false }, None));
+    let uploads = pictures.into_iter().map(|picture| intake.accept(picture, Uploader::Token, None));
     let uploaded = futures::future::join_all(uploads).await;
     uploaded.into_iter().map(|uploaded| uploaded.unwrap().id).collect()
 }

@@ -8,4 +8,9 @@ try {
   // A browser that refuses storage has no choice to restore.
 }
 
-await init();
+try {
+  await init();
+} catch (error) {
+  document.body.classList.add("failed");
+  throw error;
+}

@@ -19,13 +19,52 @@ texts! {
     UNAVAILABLE = "The server is not available just now.", "服务器暂时不可用。";
 }
 
-/// The server's message is in English and has the figures, so it follows a translation.
+/// The causes that the server names in English, in Chinese.
+const CAUSES: &[(&str, &str)] = &[
+    ("bad_crop", "裁剪区域无效。"),
+    ("bad_invitation", "邀请链接无效或已被使用。"),
+    ("bad_link", "链接必须是 http 或 https 网址。"),
+    ("bad_name", "这个名称不可用。"),
+    ("bad_password", "密码不符合要求。"),
+    ("bad_size", "这面墙不接受这个尺寸。"),
+    ("bad_text", "文字中含有不允许的字符。"),
+    ("banned", "你已被禁止上传。"),
+    ("blocked", "这张图片已被屏蔽，不能上传。"),
+    ("busy", "服务器正忙，请稍后再试。"),
+    ("cross_site", "请求来自其他网站，已被拒绝。"),
+    ("damaged", "存储的图片已损坏。"),
+    ("damaged_picture", "图片文件已损坏或不完整。"),
+    ("decoder_unavailable", "服务器暂时无法读取这种格式，请改用 PNG 或 JPEG。"),
+    ("disk_full", "服务器的磁盘已满。"),
+    ("file_too_large", "文件太大。"),
+    ("last_admin", "必须保留至少一名管理员。"),
+    ("licence_changed", "许可协议已更改，请阅读后重新发送。"),
+    ("name_taken", "这个名称已被使用。"),
+    ("not_a_picture", "这个文件不是图片。"),
+    ("paused", "上传已暂停。"),
+    ("quarantined", "这张图片已被隔离。"),
+    ("queue_full", "等待审核的图片太多，请稍后再试。"),
+    ("receipt_needed", "需要这张图片的回执。"),
+    ("text_too_long", "文字太长。"),
+    ("too_complex", "图片过于复杂，无法处理。"),
+    ("too_many_pixels", "图片的像素太多。"),
+    ("unsupported_format", "不支持这种图片格式。"),
+    ("upload_too_slow", "上传太慢，已超时。"),
+    ("wall_full", "这面墙已经满了。"),
+    ("wrong_password", "名称或密码不正确。"),
+    ("wrong_receipt", "回执不属于这张图片。"),
+];
+
+/// The server's message has the figures, so it also follows a translation.
 pub fn explain(status: u16, body: &ErrorBody) -> String {
     let summary = by_status(status).get();
     match language() {
         _ if body.message.is_empty() => summary.into(),
         Language::English => body.message.clone(),
-        Language::Chinese => format!("{summary}（{}）", body.message),
+        Language::Chinese => {
+            let cause = CAUSES.iter().find(|(code, _)| *code == body.code);
+            format!("{}（{}）", cause.map_or(summary, |(_, cause)| cause), body.message)
+        }
     }
 }
 

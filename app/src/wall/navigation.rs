@@ -53,6 +53,9 @@ impl Navigation {
 
     /// Opens what is at a point of the screen, and leaves the camera where it is.
     pub fn open_at(self, point: OnScreen) {
+        if self.viewer.hold() == Hold::Waiting {
+            return;
+        }
         let Some(tile) = self.viewer.here().tile_at(point) else { return self.close() };
         self.wish(self.viewer.source.picture_at(tile), move |found| match found {
             Ok(picture) if self.open.read_untracked().as_ref() == Some(&picture) => {}
@@ -157,10 +160,9 @@ impl Navigation {
     }
 
     fn close_if_taken_down(self) {
-        let changes = self.viewer.changes.read();
+        self.viewer.changes.track();
         let Some(open) = self.open.get_untracked() else { return };
-        let touched = |place: Rect| changes.iter().any(|c| c.area.intersection(place).is_some());
-        if open.rect().is_some_and(touched) {
+        if open.rect().is_some_and(|place| self.viewer.has_changed(place)) {
             self.viewer.spawn(async move {
                 let gone = self.viewer.source.picture(open.id).await.is_err_and(|e| e.is_missing());
                 if gone && self.open.read_untracked().as_ref().is_some_and(|now| now.id == open.id)

@@ -6,7 +6,7 @@ use gloo::{timers::callback::Timeout, utils::window};
 use leptos::{html::Canvas, prelude::*, task::spawn_local};
 use tilewall_shared::{
     api::{self, Change, Wall},
-    grid::ChunkId,
+    grid::{ChunkId, Rect},
 };
 use web_sys::HtmlCanvasElement;
 
@@ -209,6 +209,11 @@ impl Viewer {
         }
     }
 
+    /// Whether the latest update touched a place. Asking subscribes to updates.
+    pub fn has_changed(self, place: Rect) -> bool {
+        self.changes.read().iter().any(|change| change.area.intersection(place).is_some())
+    }
+
     pub fn set_reachable(self, reachable: bool) {
         if reachable && self.unreachable.get_untracked() {
             self.state.write_value().chunks.cache.forgive();
@@ -229,7 +234,7 @@ impl Viewer {
 
     fn arrived(self, chunk: ChunkId, result: Result<Bitmap, ApiError>) {
         match &result {
-            Err(error) if error.status == 0 || error.status >= 500 => self.set_reachable(false),
+            Err(error) if matches!(error.status, 0 | 502..=504) => self.set_reachable(false),
             Err(_) => {}
             Ok(_) => set_flag(self.unreachable, false),
         }

@@ -34,10 +34,8 @@ pub fn attach(viewer: Viewer, canvas: &HtmlCanvasElement, hovered: RwSignal<Opti
 
     let known = RwSignal::new(Vec::<(ChunkId, Vec<Picture>)>::new());
     Effect::new(move || {
-        let changes = viewer.changes.read();
-        let changed =
-            |chunk: ChunkId| changes.iter().any(|c| c.area.intersection(chunk.rect()).is_some());
-        known.write().retain(|(chunk, _)| !changed(*chunk));
+        viewer.changes.track();
+        known.write().retain(|(chunk, _)| !viewer.has_changed(chunk.rect()));
     });
 
     let lacking = Memo::new(move |_| {

@@ -18,7 +18,7 @@ struct Pointers {
     down: Vec<(i32, OnScreen)>,
     /// Whether the gesture has become more than a tap.
     moving: bool,
-    /// Whether it began by catching a wall in motion, which opens nothing.
+    /// Whether a finger began it by catching a wall in motion, which opens nothing.
     caught: bool,
     trail: Trail,
     taps: Taps,
@@ -52,7 +52,7 @@ impl Pointers {
         // No other finger is down when the first lands, even if we were never told that it lifted.
         if event.is_primary() {
             self.down.clear();
-            self.caught = viewer.stop();
+            self.caught = viewer.stop() && event.pointer_type() == "touch";
         }
         self.moving = !self.down.is_empty();
         self.down.push((event.pointer_id(), at));

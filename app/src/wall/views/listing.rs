@@ -33,27 +33,53 @@ fn middle_of_view(camera: Camera) -> Option<Rect> {
     middle.intersection(camera.area().tiles())
 }
 
-pub fn listing(navigation: Navigation, list: RwSignal<Option<List>>) -> AnyView {
+/// What a list holds. It follows the camera and the wall's changes.
+#[derive(Clone, Copy)]
+struct Contents {
+    pictures: RwSignal<Vec<Picture>>,
+    /// `None` until the first answer.
+    outcome: RwSignal<Option<Result<(), ApiError>>>,
+    refresh: Trigger,
+}
+
+fn contents(navigation: Navigation, list: RwSignal<Option<List>>) -> Contents {
     let viewer = navigation.viewer;
-    let pictures = RwSignal::new(Vec::<Picture>::new());
-    let outcome = RwSignal::new(None::<Result<(), ApiError>>);
+    let (pictures, outcome) = (RwSignal::new(Vec::<Picture>::new()), RwSignal::new(None));
     // It holds still behind an open picture, so that one can come back to the next in the list.
     let middle = Memo::new(move |before: Option<&Option<Rect>>| {
         let still = viewer.settled.get() && navigation.open.read().is_none();
         if still { middle_of_view(viewer.camera.get()) } else { before.copied().flatten() }
     });
-    let (retry, asked) = (Trigger::new(), StoredValue::new(0_u32));
+
+    let refresh = Trigger::new();
+    Effect::new(move || {
+        let touched = |place: Option<Rect>| place.is_some_and(|place| viewer.has_changed(place));
+        viewer.changes.track();
+        let outdated = match *list.read_untracked() {
+            Some(List::InView) => touched(middle.get_untracked()),
+            Some(List::Found(_)) => {
+                pictures.read_untracked().iter().any(|found| touched(found.rect()))
+            }
+            _ => true,
+        };
+        if outdated {
+            refresh.notify();
+        }
+    });
+
+    // Questions are numbered. An answer counts unless a later one has come, or the list is another.
+    let (asked, superseded) = (StoredValue::new(0_u32), StoredValue::new(0));
     Effect::new(move |before: Option<Option<List>>| {
         let shown = list.get();
-        *asked.write_value() += 1;
         if before.flatten() != shown {
+            superseded.set_value(asked.get_value());
             pictures.set(Vec::new());
             outcome.set(None);
         }
-        let (list, ask) = (shown.clone()?, asked.get_value());
+        *asked.write_value() += 1;
+        let (list, question) = (shown.clone()?, asked.get_value());
         let area = (list == List::InView).then(|| middle.get()).flatten();
-        viewer.changes.track();
-        retry.track();
+        refresh.track();
         viewer.spawn(async move {
             let found = match (list, area) {
                 (List::InView, Some(area)) => viewer.source.pictures_in(area).await,
@@ -61,12 +87,19 @@ pub fn listing(navigation: Navigation, list: RwSignal<Option<List>>) -> AnyView 
                 (List::Newest, _) => viewer.source.newest().await,
                 (List::Found(words), _) => viewer.source.search(&words).await,
             };
-            if asked.get_value() == ask {
+            if question > superseded.get_value() {
+                superseded.set_value(question);
                 outcome.set(Some(found.map(|found| pictures.set(found))));
             }
         });
         shown
     });
+    Contents { pictures, outcome, refresh }
+}
+
+pub fn listing(navigation: Navigation, list: RwSignal<Option<List>>) -> AnyView {
+    let viewer = navigation.viewer;
+    let Contents { pictures, outcome, refresh } = contents(navigation, list);
 
     // A list that was asked for gets the focus; results leave it in the search field.
     let node = NodeRef::<html::Section>::new();
@@ -92,7 +125,7 @@ pub fn listing(navigation: Navigation, list: RwSignal<Option<List>>) -> AnyView 
     let status = move || match (outcome.get(), pictures.read().len()) {
         (None, _) => view! { <Loading /> }.into_any(),
         (Some(Err(error)), _) => {
-            view! { <Failure error retry=move || retry.notify() /> }.into_any()
+            view! { <Failure error retry=move || refresh.notify() /> }.into_any()
         }
         (_, 0) => view! { <p class="state muted">{wall::NOTHING_FOUND}</p> }.into_any(),
         (_, found) => {

@@ -116,6 +116,8 @@ fn watch_size(viewer: Viewer, canvas: &HtmlCanvasElement) {
         StoredValue::new_local((SizeWatch(observer), measured));
     }
     measure(viewer);
+    // A canvas is blank after the computer has slept, or its graphics driver has restarted.
+    listen(canvas, "contextrestored", move |_: &web_sys::Event| measure(viewer));
     // A window that is moved to a denser screen keeps its size.
     let ratio = Memo::new(move |_| viewer.camera.read().ratio);
     Effect::new(move |_| {

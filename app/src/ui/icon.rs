@@ -4,7 +4,6 @@ use leptos::prelude::*;
 
 use crate::text::Text;
 
-pub const CHECK: &str = "M5 12.5l4.5 4.5L19 7.5";
 pub const CLOSE: &str = "M6 6l12 12M18 6L6 18";
 pub const CLOCK: &str = "M12 3a9 9 0 100 18 9 9 0 000-18zM12 7.5V12l3 2";
 pub const DICE: &str = "M7 4h10a3 3 0 013 3v10a3 3 0 01-3 3H7a3 3 0 01-3-3V7a3 3 0 013-3zM8.5 8.5h.1M15.5 8.5h.1M12 12h.1M8.5 15.5h.1M15.5 15.5h.1";

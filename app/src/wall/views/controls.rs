@@ -11,7 +11,7 @@ use crate::{
 
 pub fn zoom_buttons(viewer: Viewer) -> AnyView {
     view! {
-        <div class="zoom floating">
+        <div class="zoom-buttons floating">
             {icon_button(icon::PLUS, wall::ZOOM_IN, move || viewer.zoom_by(2.0))}
             {icon_button(icon::MINUS, wall::ZOOM_OUT, move || viewer.zoom_by(0.5))}
             {icon_button(icon::FIT, wall::FIT, move || viewer.fit())}

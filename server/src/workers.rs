@@ -13,6 +13,8 @@ use crate::{
 const BRISK: Duration = Duration::from_millis(250);
 /// After a batch that emptied the queue, so that a stream of changes shares its redrawing.
 const PYRAMID_REST: Duration = Duration::from_millis(200);
+/// How soon a tile that another node erased leaves this node's disk.
+const CACHE_SWEEP: Duration = Duration::from_secs(5);
 const MINUTE: Duration = Duration::from_secs(60);
 
 /// Dropping the set stops them.
@@ -20,6 +22,7 @@ pub fn start(core: &Arc<Core>, member: &Member) -> JoinSet<()> {
     let mut jobs = vec![
         member.heartbeat(),
         core.job("pyramid", BRISK, draw).woken_by(&core.wake.pyramid),
+        core.job("takedowns", BRISK, |core| async move { pyramid::writer::rescue(&core).await }),
         core.job("packer", Duration::from_secs(5), |core| async move {
             packs::packer::step(&core).await
         }),
@@ -31,7 +34,23 @@ pub fn start(core: &Arc<Core>, member: &Member) -> JoinSet<()> {
         || core.job("placement", BRISK, |core| async move { placement::worker::step(&core).await });
     jobs.extend((0..core.settings.tuning.workers).map(|_| placer().woken_by(&core.wake.placement)));
     jobs.extend(moderation::jobs(core));
-    jobs.into_iter().map(|job: Job| job.run(core.db.clone(), core.leases.holder())).collect()
+    if core.store.folder().is_none() {
+        jobs.push(core.job("disk cache", CACHE_SWEEP, |core| async move {
+            packs::read::cached::sweep(&core).await.map(|()| false)
+        }));
+    }
+    jobs.into_iter().map(|job| while_database_is_up(core.clone(), job)).collect()
+}
+
+/// Its step is dropped when the database goes down, since a query may then never return.
+async fn while_database_is_up(core: Arc<Core>, job: Job) {
+    loop {
+        tokio::select! {
+            () = job.run(&core.db, core.leases.holder()) => {}
+            () = core.health.until_down() => {}
+        }
+        core.health.until_up().await;
+    }
 }
 
 async fn draw(core: Arc<Core>) -> Result<bool> {

@@ -47,9 +47,10 @@ impl Serve {
             let member = Member::join(core, Some(listener.local_addr()?)).await?;
             let mut workers = workers::start(core, &member);
             greet(core, listener.local_addr()?, self.http.public_url).await?;
-            http::listen::serve(listener, router, core.stop.clone()).await;
+            http::listen::serve(listener, router, core).await;
             workers.shutdown().await;
-            member.leave().await
+            member.leave().await;
+            Ok(())
         })
         .await
     }
@@ -109,7 +110,8 @@ impl Worker {
             println!("The workers are running.");
             core.stop.cancelled().await;
             workers.shutdown().await;
-            member.leave().await
+            member.leave().await;
+            Ok(())
         })
         .await
     }

@@ -1,27 +1,33 @@
 //! An open wall: what every command, request and job works with.
 
+mod health;
 mod open;
 mod stamps;
 
 use std::{sync::Arc, time::Duration};
 
 use anyhow::Result;
-pub use open::{IfMissing, MARKER};
+pub use health::Health;
+pub use open::IfMissing;
 pub use stamps::Stamps;
 use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
 
+pub use crate::store::MARKER;
 use crate::{
     db::Db,
     jobs::{Job, Leases},
     refusal::Refusal,
     settings::{Location, MB, Settings},
-    store::Store,
+    store::{Store, cache::DiskCache},
 };
 
 pub struct Core {
     pub db: Db,
+    pub health: Health,
     pub store: Store,
+    /// Off unless the store is remote.
+    pub disk_cache: Arc<DiskCache>,
     pub leases: Leases,
     pub location: Location,
     pub settings: Settings,
@@ -78,10 +84,13 @@ impl Core {
     /// Gives leases back and closes the database, so that the next process need not wait.
     pub async fn close(&self) {
         self.stop.cancel();
-        if let Err(error) = self.leases.release_all().await {
-            tracing::warn!(error = format!("{error:#}"), "leases were left to run out");
-        }
-        self.db.close().await;
+        let close = async {
+            if let Err(error) = self.leases.release_all().await {
+                tracing::warn!(error = format!("{error:#}"), "leases were left to run out");
+            }
+            self.db.close().await;
+        };
+        tokio::select! { () = close => {}, () = self.health.until_down() => {} }
     }
 }
 

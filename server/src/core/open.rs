@@ -4,17 +4,14 @@ use std::{os::unix::fs::DirBuilderExt, sync::Arc};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::Core;
+use super::{Core, Health};
 use crate::{
     db::{Db, schema, sql},
     jobs::Leases,
     secret,
-    settings::{Location, Settings},
-    store::{Store, pack_id},
+    settings::{Location, MB, Settings},
+    store::{MARKER, RESTORING, Store, cache::DiskCache, pack_id},
 };
-
-/// The file in the store that holds the id of its wall.
-pub const MARKER: &str = "wall-id";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum IfMissing {
@@ -50,6 +47,15 @@ impl Core {
         let store = Store::open(&location)?;
         // The store is listed first, so whatever is in it was known to its database by now.
         let files = store.list().await?;
+        if files.iter().any(|file| file == MARKER) {
+            ensure!(
+                !store
+                    .get(MARKER)
+                    .await?
+                    .is_some_and(|mark| mark.starts_with(RESTORING.as_bytes())),
+                "a restore into this wall is running or was interrupted; let it finish, or run `tilewall restore` again"
+            );
+        }
         let in_use = files.iter().any(|file| file == MARKER || pack_id(file).is_some());
         let orphaned = || {
             format!(
@@ -78,7 +84,26 @@ impl Core {
         check_packs(&db, &store, &files).await?;
         let leases = Leases::new(db.clone());
         let (stamps, wake, stop) = Default::default();
-        Ok(Arc::new(Self { db, store, leases, location, settings, id, secret, stamps, wake, stop }))
+        let (health, store) = (Health::watch(&db), store.marked());
+        let disk_cache = Arc::new(DiskCache::new(
+            location.data.join("cache"),
+            if store.folder().is_some() { 0 } else { location.disk_cache_mb * MB },
+            settings.limits.disk_reserve_mb * MB,
+        ));
+        Ok(Arc::new(Self {
+            db,
+            health,
+            store,
+            disk_cache,
+            leases,
+            location,
+            settings,
+            id,
+            secret,
+            stamps,
+            wake,
+            stop,
+        }))
     }
 }
 

@@ -4,7 +4,7 @@ use std::{path::Path, time::Duration};
 
 use anyhow::{Context, Result, ensure};
 use sqlx::{
-    ConnectOptions, Connection,
+    ConnectOptions, Connection, PgConnection,
     postgres::{PgConnectOptions, PgPoolOptions},
     sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous},
 };
@@ -12,6 +12,8 @@ use sqlx::{
 use super::Db;
 
 pub const PAGE_BYTES: usize = 4096;
+const ANSWER_WITHIN: Duration = Duration::from_secs(3);
+const TRUSTED: Duration = Duration::from_millis(100);
 
 impl Db {
     pub async fn sqlite(file: &Path) -> Result<Self> {
@@ -69,7 +71,21 @@ impl Db {
             )
         };
         first.with_context(cannot)?.with_context(cannot)?.close().await?;
-        let pool = PgPoolOptions::new().max_connections(16).acquire_timeout(Duration::from_secs(3));
+        let pool = PgPoolOptions::new()
+            .max_connections(16)
+            .acquire_timeout(ANSWER_WITHIN)
+            // One that was in use a moment ago is trusted, which spares most queries a round trip.
+            .test_before_acquire(false)
+            .before_acquire(|connection, usage| {
+                Box::pin(async move { Ok(usage.idle_for < TRUSTED || answers(connection).await?) })
+            })
+            // The pool's own test has no time limit, so a server that vanished would drain it.
+            .after_release(|connection, _| Box::pin(answers(connection)));
         Ok(Self::Postgres(pool.connect_lazy_with(options)))
     }
+}
+
+async fn answers(connection: &mut PgConnection) -> sqlx::Result<bool> {
+    let ping = tokio::time::timeout(ANSWER_WITHIN, connection.ping()).await;
+    ping.map_err(std::io::Error::from)?.map(|()| true)
 }

@@ -2,7 +2,12 @@
 
 use std::time::Duration;
 
-use axum::{Router, extract::ConnectInfo, http::Request};
+use axum::{
+    Router,
+    extract::ConnectInfo,
+    http::Request,
+    response::{IntoResponse, Response},
+};
 use hyper::{
     body::Incoming,
     server::conn::http1,
@@ -13,16 +18,26 @@ use hyper_util::{
     service::TowerToHyperService,
 };
 use tokio::net::TcpListener;
-use tokio_util::{sync::CancellationToken, task::TaskTracker};
+use tokio_util::task::TaskTracker;
+
+use super::ApiError;
+use crate::{
+    core::{Core, Health},
+    refusal::Refusal,
+};
 
 /// Ends a connection that is idle, or that sends its headers a byte at a time. It is longer than
 /// the minute for which proxies keep an idle one, so they never reuse one that is closing.
 const HEADERS_WITHIN: Duration = Duration::from_secs(75);
 /// The most that a connection buffers, which is also the limit on a request's headers.
 const BUFFER_BYTES: usize = 128 << 10;
+/// With the database down, the time that a request has to show that it needs none.
+const WITHOUT_DATABASE: Duration = Duration::from_millis(250);
+/// For requests to finish in. It is under the 30 seconds after which Kubernetes kills a process.
 const GRACE: Duration = Duration::from_secs(20);
 
-pub async fn serve(listener: TcpListener, router: Router, stop: CancellationToken) {
+pub async fn serve(listener: TcpListener, router: Router, core: &Core) {
+    let stop = &core.stop;
     let connections = TaskTracker::new();
     while let Some(accepted) = stop.run_until_cancelled(listener.accept()).await {
         let (stream, peer) = match accepted {
@@ -35,9 +50,17 @@ pub async fn serve(listener: TcpListener, router: Router, stop: CancellationToke
         };
         _ = stream.set_nodelay(true);
         let (router, stop) = (TowerToHyperService::new(router.clone()), stop.child_token());
+        let health = core.health.clone();
         let service = service_fn(move |mut request: Request<Incoming>| {
             request.extensions_mut().insert(ConnectInfo(peer));
-            router.call(request)
+            let (reply, health) = (router.call(request), health.clone());
+            async move {
+                tokio::select! {
+                    biased;
+                    reply = reply => reply,
+                    refusal = database_is_down(&health) => Ok(refusal),
+                }
+            }
         });
         let mut options = http1::Builder::new();
         options
@@ -55,4 +78,16 @@ pub async fn serve(listener: TcpListener, router: Router, stop: CancellationToke
     drop(listener);
     connections.close();
     _ = tokio::time::timeout(GRACE, connections.wait()).await;
+}
+
+async fn database_is_down(health: &Health) -> Response {
+    loop {
+        health.until_down().await;
+        tokio::time::sleep(WITHOUT_DATABASE).await;
+        if !health.is_up() {
+            break;
+        }
+    }
+    let message = "The server cannot use its database just now. Please try again.";
+    ApiError(Refusal::new(503, "database_unavailable", message).retry_after(5)).into_response()
 }

@@ -112,7 +112,10 @@ async fn renew(holder: Weak<Holder>) {
             let renewal = sql(
                 "UPDATE leases SET until_ms = NOW_MS + ? WHERE token = ? AND until_ms > NOW_MS",
             );
-            if let Err(error) = renewal.bind(TERM_MS).bind(token).run(&holder.db).await {
+            let renewal = renewal.bind(TERM_MS).bind(token).run(&holder.db);
+            // A connection that hangs must not end all renewals for good.
+            let renewal = tokio::time::timeout(Duration::from_millis(TERM_MS.into()), renewal);
+            if let Err(error) = renewal.await.map_err(anyhow::Error::from).flatten() {
                 tracing::warn!(error = format!("{error:#}"), "a lease could not be renewed");
             }
         }

@@ -41,9 +41,10 @@ impl Job {
     }
 
     /// Never returns: drop it to stop the job. `holder` is this process, as in [`Leases::holder`].
-    pub async fn run(self, db: Db, holder: i64) {
+    pub async fn run(&self, db: &Db, holder: i64) {
         let mut failures = 0u32;
-        let mut on_record = false;
+        // An earlier run in this process may have left a failure on record.
+        let mut on_record = true;
         loop {
             // As a task of its own, a step that panics is one more failure.
             let step = tokio_util::task::AbortOnDropHandle::new(tokio::spawn((self.step)()));
@@ -54,7 +55,7 @@ impl Job {
                         let forget = sql("DELETE FROM job_failures WHERE holder = ? AND job = ?")
                             .bind(holder)
                             .bind(self.name);
-                        on_record = forget.run(&db).await.is_err();
+                        on_record = forget.run(db).await.is_err();
                     }
                     if !more {
                         _ = tokio::time::timeout(self.idle, self.wake.notified()).await;
@@ -63,7 +64,7 @@ impl Job {
                 Err(error) => {
                     failures += 1;
                     on_record = true;
-                    self.record(&db, holder, failures, &format!("{error:#}")).await;
+                    self.record(db, holder, failures, &format!("{error:#}")).await;
                     let backoff = Duration::from_millis(100) * 2u32.pow(failures.min(10));
                     tokio::time::sleep(backoff.min(LONGEST_BACKOFF)).await;
                 }

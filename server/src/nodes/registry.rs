@@ -33,10 +33,10 @@ impl Member {
         })
     }
 
-    /// Frees its number at once.
-    pub async fn leave(&self) -> Result<()> {
+    /// Frees its number at once. Failing that, it is retired like any node that falls silent.
+    pub async fn leave(&self) {
         let query = sql("DELETE FROM nodes WHERE holder = ?").bind(self.core.leases.holder());
-        query.run(&self.core.db).await.map(drop)
+        tokio::select! { _ = query.run(&self.core.db) => {}, () = self.core.health.until_down() => {} }
     }
 
     /// A node that was retired while it was frozen or cut off joins again.

@@ -1,6 +1,8 @@
 //! From rows of the index to checked bytes, however the tiles move meanwhile.
 
-use std::collections::HashMap;
+pub mod cached;
+
+use std::{collections::HashMap, ops::Range};
 
 use anyhow::{Result, bail};
 use bytes::Bytes;
@@ -41,7 +43,14 @@ pub enum Tile {
 /// The bytes of each slot, in the same order. Neighbours in a pack come in one read.
 pub async fn tiles(core: &Core, slots: &[Slot]) -> Result<Vec<Tile>> {
     let mut tiles = vec![Tile::Gone; slots.len()];
-    let mut wanted: Vec<(usize, Slot)> = slots.iter().copied().enumerate().collect();
+    let mut wanted = Vec::new();
+    let mut cached = cached::tiles(core, slots).await?;
+    for (index, slot) in slots.iter().enumerate() {
+        match cached.remove(&slot.tile) {
+            Some(webp) => tiles[index] = Tile::Sound(webp),
+            None => wanted.push((index, *slot)),
+        }
+    }
     while !wanted.is_empty() {
         let stored =
             stored(core, &wanted.iter().map(|(_, slot)| *slot).collect::<Vec<_>>()).await?;
@@ -116,15 +125,25 @@ fn runs(slots: &[Slot]) -> Vec<Vec<Slot>> {
 }
 
 async fn read_run(core: &Core, run: Vec<Slot>) -> Result<Vec<(TileId, Bytes)>> {
-    let start = run[0].range().start;
-    let end = run.iter().map(|slot| slot.range().end).max().unwrap_or(start);
-    let bytes = core.store.read(&pack_file(run[0].pack), start..end).await?;
+    let span = span(&run);
+    let bytes = core.store.read(&pack_file(run[0].pack), span.clone()).await?;
+    Ok(records(&run, &bytes, span.start))
+}
+
+/// The part of their pack that holds them all.
+fn span(slots: &[Slot]) -> Range<u64> {
+    let ranges = slots.iter().map(Slot::range);
+    ranges.reduce(|all, one| all.start.min(one.start)..all.end.max(one.end)).unwrap_or_default()
+}
+
+/// Those of their records that lie within `bytes`, which are their pack's from `start` on.
+fn records(slots: &[Slot], bytes: &Bytes, start: u64) -> Vec<(TileId, Bytes)> {
     let record = |slot: &Slot| {
         let (from, to) =
             ((slot.range().start - start) as usize, (slot.range().end - start) as usize);
         (to <= bytes.len()).then(|| (slot.tile, bytes.slice(from..to)))
     };
-    Ok(run.iter().filter_map(record).collect())
+    slots.iter().filter_map(record).collect()
 }
 
 /// A picture's exact pixels, whatever its status. `None` if it is erased or never was.

@@ -82,6 +82,7 @@ pub async fn add(core: &Core, tx: &mut Tx, areas: &[Rect], kind: Kind) -> Result
 #[derive(Default)]
 pub(super) struct Batch {
     pub ids: Vec<i64>,
+    pub is_takedown: bool,
     pub masks: BTreeMap<ChunkId, Mask>,
 }
 
@@ -91,12 +92,13 @@ pub(super) async fn next(db: &Db) -> Result<Batch> {
         sql("SELECT id, takedown, x, y, mask FROM redraws ORDER BY takedown DESC, id LIMIT ?")
             .bind(db::BATCH);
     let rows: Vec<(i64, bool, u32, u32, Vec<u8>)> = query.all(db).await?;
-    let (mut batch, any_takedown) = (Batch::default(), rows.first().is_some_and(|row| row.1));
+    let mut batch =
+        Batch { is_takedown: rows.first().is_some_and(|row| row.1), ..Batch::default() };
     let mut tiles = 0;
     for (id, takedown, x, y, bytes) in rows {
         let chunk = TilePos { x, y }.chunk(BASE);
         let is_full = batch.masks.len() >= BATCH_CHUNKS || tiles >= BATCH_TILES;
-        if takedown != any_takedown || is_full && !batch.masks.contains_key(&chunk) {
+        if takedown != batch.is_takedown || is_full && !batch.masks.contains_key(&chunk) {
             continue;
         }
         let mask = batch.masks.entry(chunk).or_default();
@@ -105,6 +107,12 @@ pub(super) async fn next(db: &Db) -> Result<Batch> {
         batch.ids.push(id);
     }
     Ok(batch)
+}
+
+/// The id of the takedown that has waited longest.
+pub(super) async fn first_takedown(db: &Db) -> Result<Option<i64>> {
+    let query = sql("SELECT id, takedown FROM redraws ORDER BY takedown DESC, id LIMIT 1");
+    Ok(query.first(db).await?.and_then(|(id, takedown): (i64, bool)| takedown.then_some(id)))
 }
 
 /// The id of the last row in the queue.

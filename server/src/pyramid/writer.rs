@@ -14,16 +14,19 @@ use super::{
     BASE,
     changes::{self, Patch},
     draw,
-    redraws::{self, Mask},
+    redraws::{self, Batch, Mask},
     stored::{self, Totals},
 };
 use crate::{
     core::{Core, blocking, cores},
-    db::sql,
+    db::{Tx, sql},
+    jobs::{Leases, Lost},
     packs::{TileId, index, read},
 };
 
 pub const LEASE: &str = "pyramid";
+/// How long a takedown is left to the writer. With two polls and the drawing, it is within 2 seconds.
+const PATIENCE: Duration = Duration::from_millis(400);
 
 /// Tiles that the caller has at hand, reduced to the base level. They spare a read and a decode.
 pub type Reduced = HashMap<TileId, Raster>;
@@ -39,6 +42,14 @@ impl Drawn {
     fn new(totals: Totals, pixels: &Raster) -> Self {
         Self { totals, webp: pixels.to_webp(), half: pixels.halved() }
     }
+}
+
+/// A batch that is drawn at every level and not yet committed.
+struct Drawing {
+    ids: Vec<i64>,
+    top: u8,
+    drawn: BTreeMap<ChunkId, Drawn>,
+    patches: Vec<Patch>,
 }
 
 /// Returns when all that is queued now has been drawn, here or by another process.
@@ -65,15 +76,51 @@ pub async fn step(core: &Core, at_hand: &Reduced) -> Result<bool> {
         return Ok(false);
     }
     let Some(lease) = core.leases.try_take(LEASE).await? else { return Ok(false) };
+    let drawing = draw_batch(core, redraws::next(&core.db).await?, at_hand).await?;
+    let mut tx = core.db.write().await?;
+    match lease.finish(&mut tx).await {
+        Ok(()) => drawing.commit(core, tx).await?,
+        // Another writer has gone ahead, and what it left is still queued.
+        Err(error) if error.is::<Lost>() => {}
+        Err(error) => return Err(error),
+    }
+    Ok(true)
+}
+
+/// Draws takedowns that the writer has left waiting, because it is dead, frozen or stuck on the store.
+///
+/// The two race, and the first to commit wins: the writer by raising the version, this by ending
+/// the writer's lease. So a writer that is only slow is never starved.
+pub async fn rescue(core: &Core) -> Result<bool> {
+    let Some(waiting) = redraws::first_takedown(&core.db).await? else { return Ok(false) };
+    tokio::time::sleep(PATIENCE).await;
+    let version = || sql("SELECT version FROM pyramid");
+    let began: u64 = version().one(&core.db).await?;
     let batch = redraws::next(&core.db).await?;
+    if !batch.ids.contains(&waiting) {
+        return Ok(true);
+    }
+    let drawing = draw_batch(core, batch, &Reduced::new()).await?;
+    let mut tx = core.db.write().await?;
+    Leases::revoke(&mut tx, LEASE).await?;
+    if version().one::<u64>(&mut tx).await? == began {
+        drawing.commit(core, tx).await?;
+    }
+    Ok(true)
+}
+
+async fn draw_batch(core: &Core, batch: Batch, at_hand: &Reduced) -> Result<Drawing> {
     let old_top: u8 = sql("SELECT top FROM pyramid").one(&core.db).await?;
     let covers_all = |level: &u8| {
         batch.masks.keys().all(|chunk| chunk.col.max(chunk.row) >> (level - BASE) == 0)
     };
     let top = (old_top..).find(covers_all).unwrap_or(old_top);
 
-    let bases: Vec<_> =
-        batch.masks.iter().map(|(chunk, mask)| draw_base(core, *chunk, *mask, at_hand)).collect();
+    let bases: Vec<_> = batch
+        .masks
+        .iter()
+        .map(|(chunk, mask)| draw_base(core, *chunk, *mask, batch.is_takedown, at_hand))
+        .collect();
     let bases: Vec<_> = stream::iter(bases).buffer_unordered(cores()).try_collect().await?;
     let (mut drawn, mut patches) = (BTreeMap::new(), Vec::new());
     for (patch, base) in bases {
@@ -95,30 +142,36 @@ pub async fn step(core: &Core, at_hand: &Reduced) -> Result<bool> {
         drawn.extend(parents);
     }
 
-    let mut tx = core.db.write().await?;
-    lease.finish(&mut tx).await?;
-    for (chunk, Drawn { totals, webp, .. }) in drawn {
-        stored::put(&mut tx, chunk, totals, webp).await?;
+    Ok(Drawing { ids: batch.ids, top, drawn, patches })
+}
+
+impl Drawing {
+    async fn commit(self, core: &Core, mut tx: Tx) -> Result<()> {
+        for (chunk, Drawn { totals, webp, .. }) in self.drawn {
+            stored::put(&mut tx, chunk, totals, webp).await?;
+        }
+        sql("DELETE FROM redraws WHERE id IN").list(self.ids).run(&mut tx).await?;
+        sql("UPDATE pyramid SET top = ?").bind(self.top).run(&mut tx).await?;
+        changes::append(&mut tx, &self.patches).await?;
+        tx.commit().await?;
+        core.wake.feed.notify_one();
+        Ok(())
     }
-    sql("DELETE FROM redraws WHERE id IN").list(batch.ids).run(&mut tx).await?;
-    sql("UPDATE pyramid SET top = ?").bind(top).run(&mut tx).await?;
-    changes::append(&mut tx, &patches).await?;
-    tx.commit().await?;
-    core.wake.feed.notify_one();
-    Ok(true)
 }
 
 async fn draw_base(
     core: &Core,
     chunk: ChunkId,
     mask: Mask,
+    is_takedown: bool,
     at_hand: &Reduced,
 ) -> Result<(Patch, Drawn)> {
     let mut slots = index::shown(&core.db, chunk).await?;
     let totals = Totals::of(&slots);
     let patch = Patch::new(chunk, mask, &slots);
     let old = load(core, chunk).await?;
-    slots.retain(|slot| old.is_none() || mask.has(slot.at));
+    // What is shown again since its takedown has a later row of its own, and would need the store.
+    slots.retain(|slot| old.is_none() || mask.has(slot.at) && !is_takedown);
     let mut pixels = old.unwrap_or_else(draw::blank);
     let nothing = Raster::transparent(TILE_PX >> BASE, TILE_PX >> BASE);
     mask.tiles(chunk).for_each(|at| draw::put_tile(&mut pixels, chunk, at, &nothing));

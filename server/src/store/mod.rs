@@ -1,33 +1,65 @@
-//! Where packs are kept: one flat folder of immutable files.
+//! Where packs are kept: one flat folder of immutable files, on disk, in S3 or in HDFS.
+
+pub mod cache;
+mod outage;
+mod remote;
+mod transport;
 
 use std::{
+    error::Error as _,
     ops::Range,
     path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Result, bail};
 use bytes::Bytes;
-use opendal::{ErrorKind, Operator, services::Fs};
+use opendal::{Error, ErrorKind, Operator, services::Fs};
 
+use self::outage::Outage;
+pub use self::transport::choose_tls_provider;
 use crate::settings::Location;
+
+/// The file in the store that holds the id of its wall.
+pub const MARKER: &str = "wall-id";
+/// What [`MARKER`] starts with until a restore into the store has finished.
+pub const RESTORING: &str = "restoring ";
 
 pub struct Store {
     operator: Operator,
+    /// The same, with the longer time-out that sending a whole pack needs.
+    uploader: Operator,
     /// Set when the store is on this machine's disk.
     folder: Option<PathBuf>,
     /// For messages. It holds no secret.
     name: String,
+    /// What is cut out of every message, since services and URLs may repeat it.
+    secrets: Vec<String>,
+    /// Whether [`MARKER`] is known to belong here.
+    marked: bool,
+    outage: Outage,
 }
 
 impl Store {
     pub fn open(location: &Location) -> Result<Self> {
         let Some(url) = &location.store else { return Self::on_disk(location.data.join("packs")) };
-        match url::Url::parse(url).ok().and_then(|url| url.to_file_path().ok()) {
-            Some(folder) => Self::on_disk(folder),
-            None => {
+        match url::Url::parse(url) {
+            Ok(url) if url.scheme() == "s3" => remote::s3(&url, location),
+            Ok(url) if matches!(url.scheme(), "webhdfs" | "swebhdfs") => remote::webhdfs(&url),
+            Ok(url)
+                if url.scheme() == "file"
+                    && let Ok(folder) = url.to_file_path() =>
+            {
+                Self::on_disk(folder)
+            }
+            _ => {
                 bail!("--store takes s3://bucket/prefix, webhdfs://host:port/path or file:///path")
             }
         }
+    }
+
+    fn new(name: String, operator: Operator) -> Self {
+        let (uploader, outage) = (operator.clone(), Outage::default());
+        Self { operator, uploader, folder: None, name, secrets: Vec::new(), marked: false, outage }
     }
 
     fn on_disk(folder: PathBuf) -> Result<Self> {
@@ -35,7 +67,13 @@ impl Store {
         let root = folder.to_str().context("the store's path is not UTF-8")?;
         let operator = Operator::new(Fs::default().root(root))
             .with_context(|| format!("cannot open the store {name}"))?;
-        Ok(Self { operator, folder: Some(folder), name })
+        Ok(Self { folder: Some(folder), ..Self::new(name, operator) })
+    }
+
+    /// From now on, a store without its [`MARKER`] is failing, not empty. Services answer
+    /// "not found" alike for one lost file and for a bucket or volume that is away.
+    pub fn marked(self) -> Self {
+        Self { marked: true, ..self }
     }
 
     pub fn name(&self) -> &str {
@@ -48,72 +86,96 @@ impl Store {
 
     /// Returns once the file is durable. A crash may leave a part of it under that name.
     pub async fn put(&self, file: &str, bytes: Bytes) -> Result<()> {
-        self.operator
-            .write(file, bytes)
-            .await
-            .with_context(|| format!("cannot write {file} to the store {}", self.name))?;
+        let write = async {
+            self.check_marker(file).await?;
+            self.uploader.write(file, bytes).await
+        };
+        write.await.map_err(|error| self.cannot(format!("write {file} to"), error))?;
         self.sync_folder().await
     }
 
     /// The whole file, or `None` if there is none.
     pub async fn get(&self, file: &str) -> Result<Option<Bytes>> {
-        match self.operator.read(file).await {
-            Ok(bytes) => Ok(Some(bytes.to_bytes())),
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-            Err(error) => Err(error).with_context(|| self.cannot_read(file)),
-        }
+        let bytes = self.if_found(file, self.operator.read(file).await).await;
+        Ok(bytes.map_err(|error| self.cannot_read(file, error))?.map(|bytes| bytes.to_bytes()))
     }
 
     /// As much of the range as the file has: nothing, if there is no such file.
     pub async fn read(&self, file: &str, range: Range<u64>) -> Result<Bytes> {
-        if let Ok(bytes) = self.operator.read_with(file).range(range.clone()).await {
-            return Ok(bytes.to_bytes());
-        }
-        // The file is missing or cut off, or the store is failing. Its length tells which.
-        let end = range.end.min(self.length(file).await?.unwrap_or(0));
-        if end <= range.start {
-            return Ok(Bytes::new());
-        }
-        match self.operator.read_with(file).range(range.start..end).await {
-            Ok(bytes) => Ok(bytes.to_bytes()),
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Bytes::new()),
-            Err(error) => Err(error).with_context(|| self.cannot_read(file)),
-        }
+        let read = async {
+            match self.operator.read_with(file).range(range.clone()).await {
+                Ok(bytes) => return Ok(bytes.to_bytes()),
+                Err(error) if transport::is_silence(&error) => return Err(error),
+                Err(_) => {}
+            }
+            // The file is missing or cut off, or the store is failing. Its length tells which.
+            let end = range.end.min(self.stat(file).await?.unwrap_or(0));
+            if end <= range.start {
+                return Ok(Bytes::new());
+            }
+            let rest = self.operator.read_with(file).range(range.start..end).await;
+            Ok(self.if_found(file, rest).await?.unwrap_or_default().to_bytes())
+        };
+        self.outage.guard(read).await.map_err(|error| self.cannot_read(file, error))
     }
 
     pub async fn length(&self, file: &str) -> Result<Option<u64>> {
-        match self.operator.stat(file).await {
-            Ok(metadata) => Ok(Some(metadata.content_length())),
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-            Err(error) => Err(error).with_context(|| self.cannot_read(file)),
-        }
+        self.stat(file).await.map_err(|error| self.cannot_read(file, error))
     }
 
     /// Succeeds also if there is no such file.
     pub async fn delete(&self, file: &str) -> Result<()> {
-        self.operator
-            .delete(file)
-            .await
-            .with_context(|| format!("cannot delete {file} from the store {}", self.name))?;
+        let delete = async {
+            self.operator.delete(file).await?;
+            self.check_marker(file).await
+        };
+        delete.await.map_err(|error| self.cannot(format!("delete {file} from"), error))?;
         self.sync_folder().await
     }
 
     /// The names of all its files.
     pub async fn list(&self) -> Result<Vec<String>> {
-        let entries = self
-            .operator
-            .list("/")
-            .await
-            .with_context(|| format!("cannot list the store {}", self.name))?;
-        Ok(entries
-            .iter()
-            .filter(|entry| entry.metadata().is_file())
-            .map(|entry| entry.name().to_owned())
-            .collect())
+        let entries = self.operator.list("/").await;
+        let entries = entries.map_err(|error| self.cannot("list".into(), error))?;
+        let files = entries.iter().filter(|entry| entry.metadata().is_file());
+        Ok(files.map(|entry| entry.name().to_owned()).collect())
     }
 
-    fn cannot_read(&self, file: &str) -> String {
-        format!("cannot read {file} from the store {}", self.name)
+    async fn stat(&self, file: &str) -> opendal::Result<Option<u64>> {
+        let metadata = self.if_found(file, self.operator.stat(file).await).await?;
+        Ok(metadata.map(|metadata| metadata.content_length()))
+    }
+
+    async fn if_found<T>(&self, file: &str, got: opendal::Result<T>) -> opendal::Result<Option<T>> {
+        match got {
+            Err(error) if error.kind() == ErrorKind::NotFound => {
+                self.check_marker(file).await.map(|()| None)
+            }
+            other => other.map(Some),
+        }
+    }
+
+    async fn check_marker(&self, file: &str) -> opendal::Result<()> {
+        if !self.marked || file == MARKER || self.operator.exists(MARKER).await? {
+            return Ok(());
+        }
+        let message = format!("it lacks the file {MARKER}, so its bucket or volume is gone");
+        Err(Error::new(ErrorKind::Unexpected, message))
+    }
+
+    fn cannot_read(&self, file: &str, error: Error) -> anyhow::Error {
+        self.cannot(format!("read {file} from"), error)
+    }
+
+    /// Keeps the causes and drops the rest of the error, which holds URLs and headers.
+    fn cannot(&self, what: String, error: Error) -> anyhow::Error {
+        let causes = std::iter::successors(error.source(), |&cause| cause.source());
+        let text =
+            causes.fold(error.message().to_owned(), |text, cause| format!("{text}: {cause}"));
+        let text = self.secrets.iter().fold(text, |text, secret| text.replace(secret, "…"));
+        let line = Vec::from_iter(text.split_whitespace().take(80)).join(" ");
+        anyhow::Error::new(Error::new(error.kind(), line).set_persistent())
+            .context(format!("cannot {what} the store {}", self.name))
     }
 
     /// A new or deleted name is durable only once its folder is.

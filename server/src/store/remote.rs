@@ -1,0 +1,118 @@
+//! Stores on other machines: their URLs, keys, time-outs and retries.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use opendal::{
+    Builder, HttpTransporter, OperationContext, Operator,
+    layers::{RetryLayer, TimeoutLayer},
+    services::{S3, Webhdfs},
+};
+use percent_encoding::percent_decode_str;
+use url::{Position, Url, form_urlencoded};
+
+use super::{Store, transport::Transport};
+use crate::settings::Location;
+
+/// For an answer to begin, and between two pieces of it.
+const ANSWER_WITHIN: Duration = Duration::from_secs(5);
+/// For a whole pack, which allows half a megabyte a second.
+const UPLOAD_WITHIN: Duration = Duration::from_secs(120);
+/// Few, since a visitor may be waiting. Jobs go on trying by themselves.
+const RETRIES: usize = 3;
+
+pub fn s3(url: &Url, location: &Location) -> Result<Store> {
+    let bucket = url.host_str().context("--store lacks a bucket: write s3://bucket/prefix")?;
+    ensure!(
+        url.authority() == bucket && url.query().is_none(),
+        "--store takes only s3://bucket/prefix; set AWS_ENDPOINT_URL, AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY for the rest"
+    );
+    let variable = |names: &[&str]| names.iter().find_map(|name| location.aws.get(*name));
+    let endpoint = variable(&["AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL"]);
+    let endpoint = Url::parse(endpoint.map_or("https://s3.amazonaws.com", String::as_str))
+        .ok()
+        .filter(|url| matches!(url.scheme(), "http" | "https") && !url.authority().contains('@'))
+        .context(
+            "AWS_ENDPOINT_URL takes a URL such as https://s3.example:9000, with no keys in it",
+        )?;
+    let region =
+        variable(&["AWS_REGION", "AWS_DEFAULT_REGION"]).map_or("us-east-1", String::as_str);
+    let service =
+        S3::default().bucket(bucket).root(&path(url)?).endpoint(endpoint.as_str()).region(region);
+    let [key, secret, token] = ["AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN"]
+        .map(|name| location.aws.get(name));
+    let service = match key.zip(secret) {
+        Some((key, secret)) => service
+            .access_key_id(key)
+            .secret_access_key(secret)
+            .session_token(token.map_or("", String::as_str))
+            .disable_config_load()
+            .disable_ec2_metadata(),
+        None if location.s3_machine_role => service,
+        None => bail!(
+            "an S3 store needs keys; set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or give --s3-machine-role to use this machine's role"
+        ),
+    };
+    let secrets = secret.into_iter().chain(token).cloned().collect();
+    connect(service, url, endpoint.scheme() == "https", secrets)
+}
+
+/// `webhdfs://user@host:port/path?delegation=token`, or `swebhdfs://…` over TLS.
+pub fn webhdfs(url: &Url) -> Result<Store> {
+    const FORM: &str = "--store takes webhdfs://[user@]host:port/path, with ?user.name=… or ?delegation=… if needed";
+    ensure!(url.has_host() && url.port().is_some() && url.password().is_none(), FORM);
+    let uses_tls = url.scheme() == "swebhdfs";
+    let scheme = if uses_tls { "https" } else { "http" };
+    // Not every NameNode has LISTSTATUS_BATCH, and LISTSTATUS always gives the whole folder.
+    let mut service = Webhdfs::default()
+        .endpoint(&format!("{scheme}://{}", &url[Position::BeforeHost..Position::AfterPort]))
+        .root(&path(url)?)
+        .user_name(url.username())
+        .disable_list_batch();
+    let mut secrets = Vec::new();
+    for (name, value) in url.query_pairs() {
+        // The library puts these in its URLs as they are.
+        let encoded: String = form_urlencoded::byte_serialize(value.as_bytes()).collect();
+        service = match &*name {
+            "user.name" => service.user_name(&encoded),
+            "delegation" if !value.is_empty() => {
+                secrets.extend([value.into_owned(), encoded.clone()]);
+                service.delegation(&encoded)
+            }
+            _ => bail!(FORM),
+        };
+    }
+    connect(service, url, uses_tls, secrets)
+}
+
+fn path(url: &Url) -> Result<String> {
+    let path = percent_decode_str(url.path()).decode_utf8();
+    Ok(path.context("the path in --store is not UTF-8")?.into_owned())
+}
+
+fn connect(
+    service: impl Builder,
+    url: &Url,
+    uses_tls: bool,
+    secrets: Vec<String>,
+) -> Result<Store> {
+    let name = format!("{}://{}", url.scheme(), &url[Position::BeforeHost..Position::AfterPath]);
+    let transport = HttpTransporter::new(Transport::new(uses_tls)?);
+    let bare = Operator::new(service)
+        .with_context(|| format!("cannot open the store {name}; check --store"))?
+        .with_context(OperationContext::new().with_http_transport(transport));
+    let within = |limit| {
+        let retries = RetryLayer::new()
+            .with_max_times(RETRIES)
+            .with_min_delay(Duration::from_millis(100))
+            .with_jitter();
+        bare.clone()
+            .layer(TimeoutLayer::new().with_timeout(limit).with_io_timeout(limit))
+            .layer(retries)
+    };
+    Ok(Store {
+        uploader: within(UPLOAD_WITHIN),
+        secrets,
+        ..Store::new(name, within(ANSWER_WITHIN))
+    })
+}

@@ -1,0 +1,105 @@
+//! The store or the database goes away and comes back, and no node is restarted.
+
+use reqwest::Response;
+use rustix::process::Signal;
+use tilewall_shared::api::ErrorBody;
+
+use super::{
+    relay::{Link, Relay},
+    services::{in_s3, report, service, signal},
+};
+use crate::support::{Wall, eventually, picture};
+
+/// The limit only ends a test in which the request would hang.
+async fn assert_unavailable(request: reqwest::RequestBuilder, code: &str) {
+    let reply: Response = request.timeout(std::time::Duration::from_secs(90)).send().await.unwrap();
+    assert_eq!(reply.status(), 503, "{}", reply.url());
+    assert!(reply.headers().contains_key("retry-after"));
+    assert_eq!(reply.json::<ErrorBody>().await.unwrap().code, code);
+}
+
+async fn the_wall_goes_on_without_its_store(outage: Link) {
+    let Some(bucket) = service("S3") else { return };
+    let relay = Relay::to(&bucket).await;
+    let wall = in_s3(Wall::new().await, &relay.url);
+    wall.run(&["demo", "--tiles", "1100"]).await;
+    let server = wall.serve(&["--pack-seconds", "0", "--disk-cache-mb", "0"]).await;
+    let warm = server.pixels("/chunks/0/0/0.webp").await;
+
+    relay.set(outage);
+    assert_unavailable(server.get("/chunks/0/2/2.webp"), "store_unavailable").await;
+    let sent = picture(1, 2, 2);
+    let image = format!("/api/pictures/{}/image.png", server.place(&sent, &[]).await.id);
+    server.until_tiles(1104).await;
+    assert_eq!(server.pixels(&image).await, sent);
+    assert_eq!(server.pixels("/chunks/0/0/0.webp").await, warm);
+    assert_eq!(
+        (server.status("/chunks/2/0/0.jpg").await, server.status("/healthz").await),
+        (200, 200)
+    );
+
+    relay.set(Link::Up);
+    eventually("cold chunks are back", async || {
+        (server.status("/chunks/0/2/2.webp").await == 200).then_some(())
+    })
+    .await;
+    eventually("packing has caught up", async || {
+        (report(&server).await.queues[3].depth == 0).then_some(())
+    })
+    .await;
+    wall.run(&["verify"]).await;
+}
+
+#[tokio::test]
+async fn uploads_review_and_cached_views_go_on_while_the_store_is_down() {
+    the_wall_goes_on_without_its_store(Link::Cut).await;
+}
+
+#[tokio::test]
+async fn uploads_review_and_cached_views_go_on_while_the_store_is_silent() {
+    the_wall_goes_on_without_its_store(Link::Silent).await;
+}
+
+async fn a_node_refuses_without_its_database(outage: Link) {
+    let Some(postgres) = service("POSTGRES") else { return };
+    let mut wall = Wall::on_postgres(&postgres).await;
+    let relay = Relay::to(wall.location.database.as_ref().unwrap()).await;
+    wall.location.database = Some(relay.url.clone());
+    let mut server = wall.serve(&[]).await;
+    let id = server.place(&picture(1, 1, 1), &[]).await.id;
+    server.until_tiles(1).await;
+    server.pixels("/chunks/0/0/0.jpg").await;
+
+    relay.set(outage);
+    let upload = server.form(picture(2, 1, 1).to_png(), &[]);
+    for request in [server.get("/healthz"), server.get(&format!("/api/pictures/{id}")), upload] {
+        assert_unavailable(request, "database_unavailable").await;
+    }
+    // It cannot know of takedowns, so it must not answer from its cache.
+    tokio::time::sleep(tilewall::pyramid::feed::TRUSTED).await;
+    assert_unavailable(server.get("/chunks/0/0/0.jpg"), "database_unavailable").await;
+
+    relay.set(Link::Up);
+    eventually("it is ready again", async || {
+        (server.status("/healthz").await == 200).then_some(())
+    })
+    .await;
+    server.place(&picture(3, 1, 1), &[]).await;
+    server.until_tiles(2).await;
+
+    relay.set(outage);
+    signal(&server, Signal::TERM);
+    assert!(
+        eventually("it has stopped", async || server.child.try_wait().unwrap()).await.success()
+    );
+}
+
+#[tokio::test]
+async fn requests_get_503_while_the_database_is_down() {
+    a_node_refuses_without_its_database(Link::Cut).await;
+}
+
+#[tokio::test]
+async fn requests_get_503_while_the_database_is_silent() {
+    a_node_refuses_without_its_database(Link::Silent).await;
+}

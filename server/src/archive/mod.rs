@@ -1,1 +1,19 @@
-//! Backups, and the wall as a static site.
+//! The wall outside tilewall: backups, the static export, and Deep Zoom. `docs/archiving.md` has the formats.
+//!
+//! Backups and exports belong to commands that do nothing else, so they use blocking file calls.
+
+pub mod backup;
+pub mod deep_zoom;
+pub mod export;
+mod folder;
+
+/// Told how far a long task has come.
+pub trait Progress: Sync {
+    fn stage(&self, name: &'static str, steps: u64);
+    fn advance(&self, steps: u64);
+}
+
+/// Unix seconds in RFC 3339, as UTC.
+pub fn date(seconds: i64) -> String {
+    jiff::Timestamp::from_second(seconds).unwrap_or_default().to_string()
+}

@@ -1,13 +1,133 @@
-//! `archive`.
+//! `backup`, `restore` and `export`.
+
+use std::path::PathBuf;
 
 use anyhow::Result;
-use clap::Subcommand;
+use askama::Template;
+use clap::{Args, Subcommand};
+use indicatif::ProgressBar;
+
+use super::{
+    progress::{bar, count},
+    with_wall,
+};
+use crate::{
+    archive::{Progress, backup, date, export::export},
+    core::IfMissing,
+    http::{self, assets::Assets, pages::Page},
+    settings::{Location, Settings, SiteSettings},
+};
 
 #[derive(Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Copy the wall into a folder, while it runs; a later run copies only what is new
+    Backup(Backup),
+    /// Put a backup into an empty wall, on any database and store
+    Restore(Restore),
+    /// Write the public wall as a static site
+    Export(Export),
+}
 
 impl Command {
     pub async fn run(self) -> Result<()> {
-        match self {}
+        match self {
+            Self::Backup(command) => command.run().await,
+            Self::Restore(command) => command.run().await,
+            Self::Export(command) => command.run().await,
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct Backup {
+    /// A folder that is new, empty, or holds this wall's last backup
+    dir: PathBuf,
+    #[command(flatten)]
+    location: Location,
+}
+
+impl Backup {
+    async fn run(self) -> Result<()> {
+        with_wall(self.location, Settings::from_env(), IfMissing::Fail, async |core| {
+            let backup::Taken { manifest, copied } =
+                backup::take(core, &self.dir, &bar("", 0)).await?;
+            println!(
+                "Backed up {} to {}, as of {}. Copied {copied} of {}.",
+                count(manifest.pictures, "picture"),
+                self.dir.display(),
+                date(manifest.taken_at),
+                count(manifest.packs.len() as u64, "pack")
+            );
+            Ok(())
+        })
+        .await
+    }
+}
+
+#[derive(Args)]
+pub struct Restore {
+    /// A folder that `tilewall backup` has written
+    dir: PathBuf,
+    #[command(flatten)]
+    location: Location,
+}
+
+impl Restore {
+    async fn run(self) -> Result<()> {
+        let manifest =
+            backup::restore(&self.dir, self.location, Settings::from_env(), &bar("", 0)).await?;
+        println!(
+            "Restored {} as of {}.\nWhatever was taken down or erased after that is back, so take it down again.",
+            count(manifest.pictures, "picture"),
+            date(manifest.taken_at)
+        );
+        Ok(())
+    }
+}
+
+#[derive(Args)]
+pub struct Export {
+    /// A folder that is new, empty, or holds this wall's last export
+    dir: PathBuf,
+    #[command(flatten)]
+    location: Location,
+    #[command(flatten)]
+    site: SiteSettings,
+}
+
+impl Export {
+    async fn run(self) -> Result<()> {
+        let settings = Settings { site: self.site, ..Settings::from_env() };
+        let (site, viewer) = (http::site(&settings), viewer(&settings.site)?);
+        with_wall(self.location, settings, IfMissing::Fail, async |core| {
+            let wall = export(core, &self.dir, &site, &viewer, &bar("", 0)).await?;
+            println!(
+                "Exported {} to {}. Any web server can serve that folder.",
+                count(wall.pictures, "picture"),
+                self.dir.display()
+            );
+            Ok(())
+        })
+        .await
+    }
+}
+
+/// The app's files, without the compressed copies that only tilewall's own server would choose.
+fn viewer(site: &SiteSettings) -> Result<Vec<(String, Vec<u8>)>> {
+    let names = Assets::iter().filter(|name| !name.ends_with(".br") && !name.ends_with(".gz"));
+    let assets =
+        names.filter_map(|name| Some((format!("assets/{name}"), Assets::get(&name)?.data.into())));
+    Ok(assets.chain([("index.html".into(), Page::new(site, "").render()?.into())]).collect())
+}
+
+impl Progress for ProgressBar {
+    fn stage(&self, name: &'static str, steps: u64) {
+        self.reset();
+        self.set_length(steps);
+        self.set_message(name);
+    }
+
+    fn advance(&self, steps: u64) {
+        self.inc(steps);
     }
 }

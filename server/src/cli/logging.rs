@@ -3,17 +3,17 @@
 use std::io::{IsTerminal, stderr};
 
 use anyhow::{Context, Result};
-use clap::Args;
+use clap::{Args, builder::BoolishValueParser};
 use tracing_subscriber::EnvFilter;
 
 #[derive(Args)]
 #[command(next_help_heading = "Logging")]
 pub struct Logging {
-    /// What to log: error, warn, info or debug [default: info when serving, otherwise off]
+    /// What to log: error, warn, info, or debug, which adds each request [default: info when serving, otherwise off]
     #[arg(long, global = true, env = "TILEWALL_LOG", value_name = "LEVEL")]
     log: Option<tracing::Level>,
     /// Log one JSON object to a line
-    #[arg(long, global = true, env = "TILEWALL_LOG_JSON")]
+    #[arg(long, global = true, env = "TILEWALL_LOG_JSON", value_parser = BoolishValueParser::new())]
     log_json: bool,
 }
 
@@ -30,7 +30,7 @@ impl Logging {
             .with_writer(stderr)
             .with_target(false);
         if self.log_json {
-            logger.json().init();
+            logger.json().flatten_event(true).init();
         } else {
             logger.with_ansi(stderr().is_terminal()).init();
         }

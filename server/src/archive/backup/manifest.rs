@@ -1,0 +1,143 @@
+//! `backup.json`, which names every file of a backup and is the last to be written.
+
+use std::{
+    fs,
+    io::ErrorKind,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    archive::{
+        Progress,
+        folder::{self, Folder},
+    },
+    db::schema,
+};
+
+const FILE: &str = "backup.json";
+const FORMAT: u32 = 1;
+pub const TABLES: &str = "tables";
+pub const PACKS: &str = "packs";
+
+#[derive(Serialize, Deserialize)]
+pub struct Manifest {
+    /// The version of the tables' columns.
+    pub(super) schema: u32,
+    pub(super) wall: String,
+    pub(super) secret: String,
+    /// Unix seconds.
+    pub taken_at: i64,
+    /// The number of the wall's latest change.
+    pub(super) version: u64,
+    /// All that are not erased, in the queue too.
+    pub pictures: u64,
+    /// The folder of this backup's tables.
+    pub(super) run: String,
+    pub(super) tables: Vec<File>,
+    pub packs: Vec<File>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct File {
+    pub(super) name: String,
+    pub(super) sha256: String,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Sealed<T> {
+    format: u32,
+    /// Of `backup` as compact JSON.
+    sha256: String,
+    backup: T,
+}
+
+/// What every format will have.
+#[derive(Deserialize)]
+struct Versioned {
+    format: u32,
+}
+
+impl Manifest {
+    pub(super) fn read(folder: &Folder) -> Result<Self> {
+        Self::refuse_newer(folder)?;
+        let (path, shown) = (folder.join(FILE), folder.path().display());
+        let bytes = match fs::read(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => bail!(
+                "{shown} holds no finished backup: it lacks {FILE}; name a folder that `tilewall backup` has written"
+            ),
+            other => other.with_context(|| folder::cannot_read(&path))?,
+        };
+        let Sealed::<Self> { format, sha256, backup } =
+            serde_json::from_slice(&bytes).with_context(|| damaged(&path, "is malformed"))?;
+        ensure!(
+            format == FORMAT && sha256 == backup.checksum()?,
+            damaged(&path, "fails its checksum")
+        );
+        ensure!(backup.schema <= schema::VERSION, newer(folder));
+        let mut names = backup.tables.iter().chain(&backup.packs).map(|file| &file.name);
+        ensure!(
+            !backup.run.contains(['/', '.']) && names.all(|name| !name.contains('/')),
+            damaged(&path, "names a file outside the backup")
+        );
+        Ok(backup)
+    }
+
+    /// A later tilewall's backup can be neither restored nor safely pruned.
+    pub(super) fn refuse_newer(folder: &Folder) -> Result<()> {
+        let bytes = fs::read(folder.join(FILE)).unwrap_or_default();
+        let found = serde_json::from_slice::<Versioned>(&bytes);
+        ensure!(!found.is_ok_and(|found| found.format > FORMAT), newer(folder));
+        Ok(())
+    }
+
+    /// Makes this the folder's backup, in one atomic step.
+    pub(super) fn write(&self, folder: &Folder, unfinished: &Path) -> Result<()> {
+        let sealed = Sealed { format: FORMAT, sha256: self.checksum()?, backup: self };
+        let (draft, path) = (unfinished.join(FILE), folder.join(FILE));
+        folder::write_durably(&draft, &serde_json::to_vec_pretty(&sealed)?)?;
+        super::make_private(&draft)?;
+        fs::rename(draft, &path).with_context(|| folder::cannot_write(&path))?;
+        folder::sync(folder.path())
+    }
+
+    fn checksum(&self) -> Result<String> {
+        Ok(folder::sha256(&serde_json::to_vec(self)?))
+    }
+
+    pub(super) fn tables_folder(&self, folder: &Folder) -> PathBuf {
+        folder.join(TABLES).join(&self.run)
+    }
+
+    /// Reads every byte of the backup.
+    pub(super) fn check_files(&self, folder: &Folder, progress: &dyn Progress) -> Result<()> {
+        progress.stage("Checking", (self.tables.len() + self.packs.len()) as u64);
+        for (folder, files) in
+            [(self.tables_folder(folder), &self.tables), (folder.join(PACKS), &self.packs)]
+        {
+            for file in files {
+                let path = folder.join(&file.name);
+                ensure!(path.try_exists().unwrap_or(true), damaged(&path, "is missing"));
+                ensure!(
+                    folder::sha256_of_file(&path)? == file.sha256,
+                    damaged(&path, "fails its checksum")
+                );
+                progress.advance(1);
+            }
+        }
+        Ok(())
+    }
+}
+
+pub fn damaged(file: &Path, fault: &str) -> String {
+    format!("the backup is damaged, so use another copy of it: {} {fault}", file.display())
+}
+
+fn newer(folder: &Folder) -> String {
+    format!(
+        "the backup in {} has a newer format than this tilewall reads; upgrade tilewall",
+        folder.path().display()
+    )
+}

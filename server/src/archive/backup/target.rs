@@ -1,0 +1,110 @@
+//! The wall that a backup is restored into.
+//!
+//! Until the restore is done, the store's marker names no wall, so no other command can open it.
+//! The next restore finds that marker, clears what was left, and starts again.
+
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
+
+use super::{Manifest, catalogue::Table};
+use crate::{
+    core::{Core, IfMissing, MARKER},
+    db::{Db, schema, sql},
+    jobs::{Lease, Leases},
+    nodes,
+    settings::{Location, Settings},
+    store::{Store, pack_id},
+};
+
+const LEASE: &str = "restore";
+/// In the marker, it is followed by the id of the empty wall that is being filled.
+const RESTORING: &str = "restoring ";
+
+pub async fn open(location: Location, settings: Settings, tables: &[Table]) -> Result<Arc<Core>> {
+    if location.store.is_some() || location.data.exists() {
+        clear_interrupted(&location, tables).await?;
+    }
+    Core::open(location, settings, IfMissing::Create).await
+}
+
+/// Refuses a wall that is in use, and closes an empty one to all other commands.
+pub async fn reserve(core: &Core) -> Result<Lease> {
+    let lease = core.leases.take(LEASE).await?;
+    let in_use = sql("SELECT EXISTS (SELECT 1 FROM pictures)
+        OR EXISTS (SELECT 1 FROM accounts) OR EXISTS (SELECT 1 FROM tokens)");
+    ensure!(
+        !in_use.one::<bool>(&core.db).await?,
+        "this wall is not empty: it has pictures, accounts or tokens; restore into a new --data folder, or a new database and store"
+    );
+    // It would go on with the empty wall's secret, and take uploads whose ids the backup needs.
+    ensure!(
+        nodes::report(core).await?.nodes.is_empty(),
+        "a server or worker is running on this wall; stop it, restore, and start it again"
+    );
+    core.store.put(MARKER, format!("{RESTORING}{}", core.id).into()).await?;
+    Ok(lease)
+}
+
+/// Gives the wall the backup's identity, and opens it to other commands.
+pub async fn finish(core: &Core, lease: Lease, manifest: &Manifest) -> Result<()> {
+    let mut tx = core.db.write().await?;
+    lease.confirm(&mut tx).await?;
+    let identity = sql("UPDATE wall SET id = ?, secret = ?, has_store = 0").bind(&*manifest.wall);
+    identity.bind(URL_SAFE_NO_PAD.decode(&manifest.secret)?).run(&mut tx).await?;
+    tx.commit().await?;
+    core.store.put(MARKER, manifest.wall.clone().into()).await?;
+    sql("UPDATE wall SET has_store = 1").run(&core.db).await?;
+    lease.release().await
+}
+
+async fn being_filled(store: &Store) -> Result<Option<Vec<u8>>> {
+    let marker = store.get(MARKER).await?.unwrap_or_default();
+    Ok(marker.strip_prefix(RESTORING.as_bytes()).map(Vec::from))
+}
+
+async fn clear_interrupted(location: &Location, tables: &[Table]) -> Result<()> {
+    let store = Store::open(location)?;
+    if being_filled(&store).await?.is_none() {
+        return Ok(());
+    }
+    let db = match &location.database {
+        Some(url) => Some(Db::postgres(url).await?),
+        None if location.sqlite_file().exists() => Some(Db::sqlite(&location.sqlite_file()).await?),
+        None => None,
+    };
+    if let Some(db) = db {
+        let interrupted = !schema::exists(&db).await? || drop_tables(&db, &store, tables).await?;
+        db.close().await;
+        if !interrupted {
+            return Ok(());
+        }
+    }
+    for file in store.list().await?.iter().filter(|file| pack_id(file).is_some()) {
+        store.delete(file).await?;
+    }
+    store.delete(MARKER).await
+}
+
+/// Returns false if the restore was not interrupted, but still running, and has now finished.
+async fn drop_tables(db: &Db, store: &Store, tables: &[Table]) -> Result<bool> {
+    let lease = Leases::new(db.clone()).take(LEASE).await?;
+    let Some(filling) = being_filled(store).await? else {
+        return lease.release().await.map(|()| false);
+    };
+    let mut tx = db.write().await?;
+    lease.finish(&mut tx).await?;
+    // Only the wall that was being filled may be dropped. In its last step it has no store.
+    let (id, has_store): (String, bool) =
+        sql("SELECT id, has_store FROM wall").one(&mut tx).await?;
+    ensure!(
+        id.as_bytes() == filling || !has_store,
+        "the store {} holds an interrupted restore into another database; check --data and --database",
+        store.name()
+    );
+    for table in tables {
+        sql("DROP TABLE").push(table.name).run(&mut tx).await?;
+    }
+    tx.commit().await.map(|()| true)
+}

@@ -1,0 +1,194 @@
+//! An export's pixels: lossless chunks at every level, and the overview.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fs,
+    hash::{DefaultHasher, Hash, Hasher},
+};
+
+use anyhow::{Result, bail};
+use futures::{StreamExt, TryStreamExt, stream};
+use tilewall_pixels::Raster;
+use tilewall_shared::grid::{CHUNK_PX, ChunkId, Size, TILE_PX, TilePos};
+
+use super::{Output, members::Members};
+use crate::{
+    archive::Progress,
+    core::{Core, blocking, cores},
+    db::On,
+    packs::{
+        index::{self, Slot},
+        read::{self, Tile},
+    },
+    pyramid::draw,
+};
+
+/// A region is a chunk of this level, 32×32 tiles. Its tiles are read at once, and its pictures are listed in one file.
+const REGION_LEVEL: u8 = 2;
+/// The overview's longer side is at most this, which keeps its pixels within 64 MiB.
+const OVERVIEW_PX: u32 = 4096;
+const ORIGIN: TilePos = TilePos { x: 0, y: 0 };
+
+/// For each region, a hash of which picture is on each of its tiles.
+pub type Contents = BTreeMap<ChunkId, u64>;
+
+pub fn contents(slots: &[Slot]) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    slots.iter().for_each(|slot| slot.tile.hash(&mut hasher));
+    hasher.finish()
+}
+
+/// The members' tiles in a region, in Z-order.
+pub async fn slots<'a>(
+    on: impl Into<On<'a>>,
+    members: &Members,
+    region: ChunkId,
+) -> Result<Vec<Slot>> {
+    let range = region.z_range();
+    let query = index::select().push("WHERE t.z >= ? AND t.z < ? ORDER BY t.z");
+    let mut slots: Vec<Slot> = query.bind(range.start).bind(range.end).all(on).await?;
+    slots.retain(|slot| members.ids.has(slot.tile.picture));
+    Ok(slots)
+}
+
+pub struct Drawing {
+    files: Files,
+    drawn: Contents,
+}
+
+impl Drawing {
+    pub fn new(output: Output, extent: Size) -> Self {
+        Self { files: Files { output, extent }, drawn: Contents::new() }
+    }
+
+    /// In Z-order, in which packs are read from front to back.
+    pub fn regions(&self) -> Vec<ChunkId> {
+        let mut regions: Vec<_> = self.files.extent.at(ORIGIN).chunks(REGION_LEVEL).collect();
+        regions.sort_by_key(|region| region.z_range().start);
+        regions
+    }
+
+    /// The regions that were drawn with other pictures than these.
+    pub fn differences(&self, listed: &Contents) -> Vec<ChunkId> {
+        self.regions()
+            .into_iter()
+            .filter(|region| self.drawn.get(region) != listed.get(region))
+            .collect()
+    }
+
+    /// Writes the chunks in those regions, and all the chunks above them.
+    pub async fn draw(
+        &mut self,
+        core: &Core,
+        members: &Members,
+        regions: Vec<ChunkId>,
+        progress: &dyn Progress,
+    ) -> Result<()> {
+        if self.drawn.is_empty() {
+            // Even an empty wall's export replaces the chunks of the last one.
+            self.files.output.empty("chunks")?;
+        }
+        progress.stage("Drawing", regions.len() as u64);
+        let drawings =
+            regions.iter().map(|region| self.files.clone().draw_region(core, members, *region));
+        let drawings =
+            stream::iter(drawings).buffer_unordered(cores()).inspect(|_| progress.advance(1));
+        self.drawn.extend(drawings.try_collect::<Vec<_>>().await?);
+        let mut changed = BTreeSet::from_iter(regions);
+        for _ in REGION_LEVEL + 1..self.files.extent.levels() {
+            changed = changed.into_iter().map(ChunkId::parent).collect();
+            let parents = changed.iter().map(|&parent| {
+                let files = self.files.clone();
+                async move { blocking(move || files.draw_parent(parent)).await? }
+            });
+            stream::iter(parents).buffer_unordered(cores()).try_collect::<()>().await?;
+        }
+        Ok(())
+    }
+
+    /// The whole wall at the largest level that fits.
+    pub fn overview(&self) -> Result<Raster> {
+        let extent = self.files.extent;
+        let px = |tiles: u32, level: u8| (tiles * TILE_PX).div_ceil(1 << level).max(1);
+        let fits = |level: &u8| px(extent.width.max(extent.height), *level) <= OVERVIEW_PX;
+        let level = (0..extent.levels()).find(fits).unwrap_or_default();
+        let mut overview = Raster::transparent(px(extent.width, level), px(extent.height, level));
+        for chunk in extent.at(ORIGIN).chunks(level) {
+            let (x, y) = (chunk.col * CHUNK_PX, chunk.row * CHUNK_PX);
+            overview.paste(&self.files.read(chunk)?, x.into(), y.into());
+        }
+        Ok(overview)
+    }
+}
+
+#[derive(Clone)]
+struct Files {
+    output: Output,
+    extent: Size,
+}
+
+impl Files {
+    async fn draw_region(
+        self,
+        core: &Core,
+        members: &Members,
+        region: ChunkId,
+    ) -> Result<(ChunkId, u64)> {
+        let all = slots(&core.db, members, region).await?;
+        let (mut slots, mut tiles) = (Vec::new(), Vec::new());
+        for (slot, tile) in all.iter().zip(read::tiles(core, &all).await?) {
+            match tile {
+                Tile::Gone => continue,
+                Tile::Damaged => bail!(
+                    "picture {} is damaged, and an archive must be exact; run `tilewall verify`",
+                    slot.tile.picture
+                ),
+                Tile::Sound(_) => slots.push(*slot),
+            }
+            tiles.push(tile);
+        }
+        let drawn = contents(&slots);
+        blocking(move || self.draw_from_tiles(region, &slots, &tiles)).await??;
+        Ok((region, drawn))
+    }
+
+    /// Writes a chunk and those below it.
+    fn draw_from_tiles(&self, chunk: ChunkId, slots: &[Slot], tiles: &[Tile]) -> Result<Raster> {
+        let mut pixels = draw::blank();
+        if chunk.level == 0 {
+            let rank = |z: u64| slots.partition_point(|slot| slot.at.z() < z);
+            let own = rank(chunk.z_range().start)..rank(chunk.z_range().end);
+            draw::put_tiles(&mut pixels, chunk, &slots[own.clone()], &tiles[own]);
+        }
+        for child in
+            chunk.children().filter(|child| self.extent.at(ORIGIN).contains(child.rect().origin()))
+        {
+            draw::put_quadrant(
+                &mut pixels,
+                child,
+                &self.draw_from_tiles(child, slots, tiles)?.halved(),
+            );
+        }
+        // A small wall has no level as high as its one region.
+        if self.extent.has(chunk) {
+            self.output.write(&name(chunk), &pixels.to_webp())?;
+        }
+        Ok(pixels)
+    }
+
+    fn draw_parent(&self, chunk: ChunkId) -> Result<()> {
+        let mut pixels = draw::blank();
+        for child in chunk.children().filter(|child| self.extent.has(*child)) {
+            draw::put_quadrant(&mut pixels, child, &self.read(child)?.halved());
+        }
+        self.output.write(&name(chunk), &pixels.to_webp())
+    }
+
+    fn read(&self, chunk: ChunkId) -> Result<Raster> {
+        Ok(Raster::from_webp(&fs::read(self.output.0.join(name(chunk)))?)?)
+    }
+}
+
+fn name(chunk: ChunkId) -> String {
+    format!("chunks/{chunk}.webp")
+}

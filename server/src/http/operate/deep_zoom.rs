@@ -1,0 +1,61 @@
+//! `/wall.dzi` and its files, which any origin may read.
+
+use std::sync::OnceLock;
+
+use axum::{extract::Path, http::HeaderMap, response::Response};
+use tilewall_shared::{api::ErrorBody, grid::Size};
+use utoipa_axum::routes;
+
+use crate::{
+    archive::deep_zoom::{self, Cut, Cutter},
+    http::{Routes, State, headers, images::for_any_origin},
+    pyramid::images::Image,
+    refusal::Refusal,
+};
+
+static CUTTER: OnceLock<Cutter> = OnceLock::new();
+
+pub fn routes() -> Routes {
+    Routes::new().routes(routes!(deep_zoom_descriptor)).routes(routes!(deep_zoom_file))
+}
+
+/// The wall's extent as a Deep Zoom image.
+#[utoipa::path(get, path = "/wall.dzi", responses((status = 200, content_type = "application/xml"), (status = 304)))]
+async fn deep_zoom_descriptor(app: State, request: HeaderMap) -> Response {
+    let reply = async {
+        let xml = Image::new(deep_zoom::descriptor(app.feed.newest().await?.extent()));
+        // An old size would not fit the files of a wall that has grown.
+        Ok(headers::image(&request, xml, "application/xml", "public, no-cache".try_into()?))
+    };
+    for_any_origin(reply.await)
+}
+
+/// One file of the Deep Zoom image. Those at its right and bottom edges are cropped.
+#[utoipa::path(get, path = "/wall_files/{level}/{file}",
+    params(("level" = u8, Path, description = "0 is one pixel"), ("file" = String, Path, description = "`{col}_{row}.jpg`")),
+    responses((status = 200, content_type = "image/jpeg"), (status = 304), (status = 404, body = ErrorBody)))]
+async fn deep_zoom_file(
+    app: State,
+    Path((level, file)): Path<(String, String)>,
+    request: HeaderMap,
+) -> Response {
+    let reply = async {
+        let cut = cut(app.feed.wall(0).await?.extent(), &level, &file);
+        let cut = cut.ok_or_else(|| {
+            Refusal::not_found("There is no such file: it lies outside the wall.")
+        })?;
+        let cutter = CUTTER.get_or_init(|| Cutter::new(app.core.settings.site.background));
+        Ok(headers::image(
+            &request,
+            cutter.jpeg(&app.images, cut).await?,
+            "image/jpeg",
+            headers::BRIEFLY,
+        ))
+    };
+    for_any_origin(reply.await)
+}
+
+fn cut(extent: Size, level: &str, file: &str) -> Option<Cut> {
+    let (col, row) = file.strip_suffix(".jpg")?.split_once('_')?;
+    Cut::new(extent, level.parse().ok()?, col.parse().ok()?, row.parse().ok()?)
+}

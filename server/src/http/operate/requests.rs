@@ -1,0 +1,111 @@
+//! Counts, times and logs every request.
+//!
+//! A cached chunk takes some microseconds in all, so each series is registered once and the
+//! future is not boxed. The log has a route's pattern and nothing that the client wrote, since
+//! paths, queries and headers can hold secrets.
+
+use std::{
+    convert::Infallible,
+    sync::LazyLock,
+    task::{Context, Poll},
+    time::Instant,
+};
+
+use axum::{
+    extract::{MatchedPath, Request},
+    http::Method,
+    response::Response,
+};
+use futures::{
+    FutureExt,
+    future::{self, Join, Map, Ready},
+};
+use metrics::{Counter, Histogram, counter, histogram};
+use tower::Service;
+
+/// The kinds of route, each with what its paths start with. The first that fits counts.
+const KINDS: [(&str, &str); 9] = [
+    ("chunk", "/chunks/"),
+    ("tile", "/tiles/"),
+    ("deep_zoom", "/wall_files/"),
+    ("events", "/api/events"),
+    ("moderation", "/api/moderation/"),
+    ("api", "/api/"),
+    ("asset", "/assets/"),
+    ("health", "/healthz"),
+    ("other", ""),
+];
+const CLASSES: [&str; 4] = ["2xx", "3xx", "4xx", "5xx"];
+
+static SERIES: LazyLock<[Series; KINDS.len()]> =
+    LazyLock::new(|| KINDS.map(|(kind, _)| Series::new(kind)));
+static UPLOADS: LazyLock<Series> = LazyLock::new(|| Series::new("upload"));
+
+struct Series {
+    requests: [Counter; CLASSES.len()],
+    seconds: Histogram,
+}
+
+impl Series {
+    fn new(kind: &'static str) -> Self {
+        Self {
+            requests: CLASSES.map(|class| counter!("tilewall_http_requests_total", "route" => kind, "status" => class)),
+            seconds: histogram!("tilewall_http_request_duration_seconds", "route" => kind),
+        }
+    }
+
+    fn of(request: &Request) -> &'static Self {
+        let path = request.uri().path();
+        if request.method() == Method::POST && path == "/api/pictures" {
+            return &UPLOADS;
+        }
+        let kind = KINDS.iter().position(|(_, start)| path.starts_with(start));
+        &SERIES[kind.expect("the last kind fits any path")]
+    }
+}
+
+#[derive(Clone)]
+pub struct Observed<S>(pub S);
+
+pub struct Begun {
+    at: Instant,
+    series: &'static Series,
+    /// Only if it is to be logged.
+    request: Option<(Method, Option<MatchedPath>)>,
+}
+
+type Answer = Result<Response, Infallible>;
+
+impl<S: Service<Request, Response = Response, Error = Infallible>> Service<Request>
+    for Observed<S>
+{
+    type Response = Response;
+    type Error = Infallible;
+    type Future = Map<Join<S::Future, Ready<Begun>>, fn((Answer, Begun)) -> Answer>;
+
+    fn poll_ready(&mut self, context: &mut Context) -> Poll<Result<(), Infallible>> {
+        self.0.poll_ready(context)
+    }
+
+    fn call(&mut self, request: Request) -> Self::Future {
+        let logged = tracing::enabled!(tracing::Level::DEBUG);
+        let begun = Begun {
+            at: Instant::now(),
+            series: Series::of(&request),
+            request: logged
+                .then(|| (request.method().clone(), request.extensions().get().cloned())),
+        };
+        future::join(self.0.call(request), future::ready(begun)).map(record)
+    }
+}
+
+fn record((Ok(response), begun): (Answer, Begun)) -> Answer {
+    let (status, seconds) = (response.status().as_u16(), begun.at.elapsed().as_secs_f64());
+    begun.series.requests[usize::from(status / 100).clamp(2, 5) - 2].increment(1);
+    begun.series.seconds.record(seconds);
+    if let Some((method, route)) = begun.request {
+        let route = route.as_ref().map_or("unknown", MatchedPath::as_str);
+        tracing::debug!(%method, route, status, ms = (seconds * 1e6).round() / 1e3, "a request was answered");
+    }
+    Ok(response)
+}

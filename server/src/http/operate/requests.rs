@@ -24,12 +24,13 @@ use metrics::{Counter, Histogram, counter, histogram};
 use tower::Service;
 
 /// The kinds of route, each with what its paths start with. The first that fits counts.
-const KINDS: [(&str, &str); 9] = [
+const KINDS: [(&str, &str); 10] = [
     ("chunk", "/chunks/"),
     ("tile", "/tiles/"),
     ("deep_zoom", "/wall_files/"),
     ("events", "/api/events"),
     ("moderation", "/api/moderation/"),
+    ("admin", "/api/admin/"),
     ("api", "/api/"),
     ("asset", "/assets/"),
     ("health", "/healthz"),

@@ -1,0 +1,86 @@
+import { request } from "node:http";
+
+import { expect, test as base } from "../support/fixtures";
+import { BLUE, difference, flat, RED, WHITE } from "../support/pictures";
+import { startProxy } from "./proxy";
+
+function form(file: Buffer): FormData {
+  const body = new FormData();
+  body.set("file", new Blob([new Uint8Array(file)]), "picture.png");
+  return body;
+}
+
+/** Uploads from one of this machine's loopback addresses, claiming to be another, and returns the status. */
+async function uploadFrom(localAddress: string, claimed: string, proxy: string): Promise<number | undefined> {
+  const encoded = new Response(form(flat(RED)));
+  const headers = { "content-type": encoded.headers.get("content-type")!, "x-forwarded-for": claimed };
+  const body = Buffer.from(await encoded.arrayBuffer());
+  return new Promise((resolve, reject) => {
+    request(`${proxy}/api/pictures`, { method: "POST", headers, localAddress }, (reply) => resolve(reply.resume().statusCode))
+      .on("error", reject)
+      .end(body);
+  });
+}
+
+for (const name of ["caddy", "nginx"] as const) {
+  const test = base.extend<{ proxy: string }>({
+    serve: { flags: ["--trusted-proxy", "127.0.0.1", "--address-burst", "2", "--address-hourly", "1"] },
+    proxy: async ({ server }, use) => {
+      const proxy = await startProxy(name, server);
+      await use(proxy.url);
+      await proxy.stop();
+    },
+  });
+
+  test(`behind ${name}, an event arrives while its stream is open`, async ({ server, proxy }) => {
+    const stream = (await fetch(`${proxy}/api/events`)).body!.pipeThrough(new TextDecoderStream()).getReader();
+    const { id } = await server.place(flat(RED));
+    for (let heard = ""; !heard.includes(`"picture":${id}`); ) {
+      const { done, value } = await stream.read();
+      expect(done).toBe(false);
+      heard += value;
+    }
+    await stream.cancel();
+  });
+
+  test(`behind ${name}, tilewall's own limit on a file holds`, async ({ proxy }) => {
+    const upload = (megabytes: number) =>
+      fetch(`${proxy}/api/pictures`, { method: "POST", body: form(Buffer.concat([flat(RED)], megabytes * 1e6)) });
+    expect((await upload(50)).status).toBe(201);
+    const refusal = await upload(51);
+    expect(refusal.status).toBe(413);
+    expect(await refusal.text()).toContain("50 MB");
+  });
+
+  test(`behind ${name}, each visitor has their own address and cannot claim another`, async ({ proxy }) => {
+    const statuses = [];
+    for (const claimed of ["127.0.0.4", "127.0.0.5", "127.0.0.6"]) statuses.push(await uploadFrom("127.0.0.2", claimed, proxy));
+    statuses.push(await uploadFrom("127.0.0.3", "127.0.0.2", proxy));
+    expect(statuses).toEqual([201, 201, 429, 201]);
+  });
+
+  test(`behind ${name}, nothing private is cached`, async ({ server, proxy }) => {
+    const { id, receipt } = await server.upload(flat(RED));
+    const token = await server.token();
+    const secrets = [[`/api/pictures/${id}`, receipt], [`/api/pictures/${id}/image.png`, token], ["/metrics", token]];
+    for (const [route, secret] of secrets) {
+      expect((await fetch(proxy + route, { headers: { authorization: `Bearer ${secret}` } })).status).toBe(200);
+      expect([401, 404]).toContain((await fetch(proxy + route)).status);
+    }
+  });
+
+  test(`behind ${name}, arrivals and takedowns reach an open page, and then every address`, async ({ server, proxy, wall }) => {
+    const doomed = await server.place(flat(RED));
+    const tile = () => fetch(`${proxy}/tiles/${doomed.x}/${doomed.y}.webp`);
+    await (await tile()).blob();
+    expect((await tile()).headers.get("x-cache")).toBe(name === "nginx" ? "HIT" : null);
+    await wall.open(`${proxy}/embed#0,0,3,3`);
+    const shows = (at: { x: number; y: number }, colour: typeof RED) =>
+      expect.poll(async () => difference(await wall.colourAt({ x: at.x + 0.5, y: at.y + 0.5 }), colour)).toBeLessThan(8);
+    await shows(doomed, RED);
+    await shows(await server.place(flat(BLUE)), BLUE);
+    await server.decide([doomed.id], "remove");
+    await shows(doomed, WHITE);
+    await expect.poll(async () => (await tile()).status, { timeout: 60_000 }).toBe(404);
+  });
+}

@@ -1,0 +1,34 @@
+import path from "node:path";
+
+import { expectAccessible } from "../support/accessibility";
+import { withFiles } from "../support/files";
+import { expect, test } from "../support/fixtures";
+import { decode, pattern } from "../support/pictures";
+
+test("an export works from a plain file server, under a sub-path, with tilewall stopped", async ({ page, server, wall }) => {
+  await server.demo(150);
+  const file = pattern(1, 2, 1);
+  const picture = await server.place(file, { width: 2, caption: "Kept <b>for good</b>", author: "Ann" });
+  await server.stop();
+  await server.run(["export", path.join(server.folder, "old/wall"), "--title", "Our wall"]);
+  const missing: string[] = [];
+  page.on("response", (reply) => void (reply.ok() || missing.push(reply.url())));
+
+  await withFiles(server.folder, async (origin) => {
+    await wall.open(`${origin}/old/wall/#p/${picture.id}`);
+    await expect(wall.details).toContainText("Kept <b>for good</b>");
+    await expect(wall.search).toHaveCount(0);
+
+    await page.goto("about:blank");
+    await wall.open(`${origin}/old/wall/#${picture.x - 1},${picture.y - 1},4,3`);
+    await expect.poll(async () => (await wall.readBack(picture)).equals(decode(file).data)).toBe(true);
+
+    await page.goto(`${origin}/old/wall/about.html`);
+    await expect(page.getByRole("heading", { level: 1 })).toHaveText("Our wall");
+    await expect(page.getByAltText("The whole wall")).toHaveJSProperty("complete", true);
+    await expectAccessible(page);
+    await page.getByRole("link", { name: "Explore the wall" }).click();
+    await wall.view();
+  });
+  expect(missing).toEqual([]);
+});

@@ -30,9 +30,10 @@ impl Draft {
         Self { source, frame, texts: [caption, author, with_scheme(link.trim()), licence] }
     }
 
+    /// Whether it is the same picture. The licence is not the contributor's to change.
     fn is_same(&self, other: &Self) -> bool {
         Rc::ptr_eq(&self.source, &other.source)
-            && (self.frame, &self.texts) == (other.frame, &other.texts)
+            && (self.frame, &self.texts[..3]) == (other.frame, &other.texts[..3])
     }
 
     async fn form(&self, result: &Canvas) -> Option<FormData> {
@@ -95,17 +96,17 @@ impl Outbox {
     ) -> Result<Receipt, ApiError> {
         let form = draft.form(result).await.ok_or_else(ApiError::unreachable)?;
         let in_doubt = self.0.borrow().clone();
-        let attempt = match in_doubt {
-            Some(earlier) if earlier.draft.is_same(&draft) => earlier,
+        let idempotency_key = match in_doubt {
+            Some(earlier) if earlier.draft.is_same(&draft) => earlier.idempotency_key.clone(),
             earlier => {
                 if let Some(earlier) = earlier {
                     take_back(&earlier, progress).await?;
+                    self.0.take();
                 }
-                let idempotency_key = random_key().ok_or_else(ApiError::unreachable)?;
-                self.0.take();
-                Rc::new(Attempt { draft, form, idempotency_key })
+                random_key().ok_or_else(ApiError::unreachable)?
             }
         };
+        let attempt = Rc::new(Attempt { draft, form, idempotency_key });
         let sent = attempt.post(progress).await;
         match &sent {
             Ok(receipt) => receipt.remember(),

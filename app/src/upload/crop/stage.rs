@@ -29,7 +29,7 @@ pub fn stage(editor: Editor) -> AnyView {
     });
     editor.paint_on(node, paint);
     view! {
-        <canvas class="stage" node_ref=node tabindex="0" role="application" aria-label=upload::STAGE aria-describedby="stage-hint"></canvas>
+        <canvas class="crop-stage" node_ref=node tabindex="0" role="application" aria-label=upload::STAGE aria-describedby="stage-hint"></canvas>
     }
     .into_any()
 }

@@ -28,22 +28,22 @@ pub fn tools(frame: RwSignal<Frame>) -> AnyView {
         change(frame, |frame| frame.with_closeness(closeness));
     };
     view! {
-        <div class="tools">
-            <label class="tool zoom">
+        <div class="crop-tools">
+            <label class="crop-zoom">
                 <span>{upload::ZOOM}</span>
                 <input type="range" prop:value=move || frame.get().closeness() * 100.0 on:input=slide />
             </label>
-            <div class="tool">
+            <div>
                 {preset(frame, upload::FILL, Frame::filled)}
                 {preset(frame, upload::FIT, Frame::fitted)}
             </div>
-            <div class="tool size">
+            <div class="crop-size">
                 <span>{upload::SIZE}</span>
                 {side(frame, upload::WIDTH, |size| &mut size.width)}
                 "×"
                 {side(frame, upload::HEIGHT, |size| &mut size.height)}
             </div>
-            <div class="tool turns">{TURNS.iter().map(turn).collect::<Vec<_>>()}</div>
+            <div class="crop-turns">{TURNS.iter().map(turn).collect::<Vec<_>>()}</div>
         </div>
     }
     .into_any()

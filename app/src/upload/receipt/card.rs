@@ -25,7 +25,7 @@ pub fn card(followed: Followed, extra: impl Fn(bool) -> AnyView + Send + 'static
             let exists = picture.status != Status::Erased;
             let place = (picture.status == Status::Placed)
                 .then(|| link("button primary", format!("/p/{}", picture.id), upload::SEE_IT));
-            let withdraw = exists.then(|| {
+            let withdraw = (exists && picture.status != Status::Quarantined).then(|| {
                 button("button danger", upload::WITHDRAW, Box::new(move || confirming.set(true)))
             });
             view! { {standing(picture)}<div class="row">{place}{extra(exists)}{withdraw}</div> }

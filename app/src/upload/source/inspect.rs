@@ -7,8 +7,9 @@ pub enum Finding {
     Nothing,
     /// Some browsers show the part that is there, and the rest grey.
     CutOff,
-    /// Browsers ignore a print profile, which makes the colours garish.
-    Cmyk,
+    /// Only the server's decoder can be trusted with it: it may be cut off, or it is a CMYK JPEG or
+    /// an animated AVIF, whose colours browsers get wrong.
+    Doubt,
     /// Some browsers ignore a WebP's orientation. It has been erased from the bytes, so that all do.
     Orientation(Turn),
 }
@@ -17,9 +18,20 @@ pub fn inspect(format: Format, file: &mut [u8]) -> Finding {
     match format {
         Format::Jpeg => jpeg(file).unwrap_or(Finding::CutOff),
         Format::Png if !file.windows(4).rev().any(|name| name == b"IEND") => Finding::CutOff,
+        Format::WebP if is_shorter_than(file, 4, 8) => Finding::CutOff,
+        Format::Bmp if is_shorter_than(file, 2, 0) => Finding::Doubt,
+        Format::Gif if !file.ends_with(b"\0;") => Finding::Doubt,
+        Format::Heif if file.get(8..12) == Some(b"avis") => Finding::Doubt,
         Format::WebP => take_webp_orientation(file).map_or(Finding::Nothing, Finding::Orientation),
         _ => Finding::Nothing,
     }
+}
+
+/// Whether the file is shorter than the length that its header has `at` that place, plus `more`.
+fn is_shorter_than(file: &[u8], at: usize, more: u64) -> bool {
+    let stated =
+        file.get(at..).and_then(|rest| rest.first_chunk()).copied().map(u32::from_le_bytes);
+    stated.is_none_or(|stated| (file.len() as u64) < u64::from(stated) + more)
 }
 
 fn jpeg(mut rest: &[u8]) -> Option<Finding> {
@@ -32,7 +44,7 @@ fn jpeg(mut rest: &[u8]) -> Option<Finding> {
             }
             [0xff, marker @ (0xc0..=0xcf | 0xdb..=0xfe), high, low, ..] => {
                 if marker <= 0xc2 && rest.get(9) == Some(&4) {
-                    finding = Finding::Cmyk;
+                    finding = Finding::Doubt;
                 }
                 rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..)?;
             }
@@ -79,7 +91,7 @@ mod tests {
             assert_eq!(inspect(Format::Jpeg, &mut file[..length]), Finding::CutOff);
         }
         assert_eq!(inspect(Format::Jpeg, &mut file), Finding::Nothing);
-        assert_eq!(inspect(Format::Jpeg, &mut photo(4)), Finding::Cmyk);
+        assert_eq!(inspect(Format::Jpeg, &mut photo(4)), Finding::Doubt);
     }
 
     #[test]
@@ -87,9 +99,9 @@ mod tests {
         let big = b"MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0";
         let little = b"Exif\0\0II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0\x06\0\0\0";
         for exif in [&big[..], little] {
-            let mut file = [b"RIFF....WEBPVP8L\x01\0\0\0.\0EXIF....", exif].concat();
+            let mut file = [b"RIFF\0\0\0\0WEBPVP8L\x01\0\0\0.\0EXIF....", exif].concat();
             assert_eq!(inspect(Format::WebP, &mut file), Finding::Orientation(Turn::CLOCKWISE));
-            for length in 0..=file.len() {
+            for length in 8..=file.len() {
                 assert_eq!(inspect(Format::WebP, &mut file[..length]), Finding::Nothing);
             }
         }

@@ -42,7 +42,7 @@ impl Source {
         let format = Format::of(&bytes).ok_or(upload::NOT_A_PICTURE.get())?;
         let in_browser = match inspect(format, &mut bytes) {
             Finding::CutOff => return Err(upload::CUT_OFF.get().into()),
-            Finding::Cmyk => None,
+            Finding::Doubt => None,
             Finding::Nothing => in_browser(&bytes, format, Turn::NONE).await?,
             Finding::Orientation(turn) => in_browser(&bytes, format, turn).await?,
         };

@@ -20,19 +20,23 @@ use super::{
 
 /// The decoder's own reduction is a crude filter, so this much is left for the good one to do.
 const FINE_REDUCTION: f64 = 4.0;
+const END_MARKER: [u8; 2] = [0xff, 0xd9];
 
 pub fn open(file: &[u8], framing: Framing, limits: Limits) -> Result<Job<'_>, Error> {
-    // Cameras bend the standard in harmless ways, so the mode is lenient. Only in incremental mode
-    // does it then report a file that ends too soon.
+    // Cameras bend the standard in harmless ways, so the mode is lenient.
     let options = DecoderOptions::default()
         .set_strict_mode(false)
         .set_max_width(usize::MAX)
         .set_max_height(usize::MAX);
     let mut jpeg = JpegDecoder::new_with_options(ZCursor::new(file), options);
-    jpeg.set_incremental_mode(true);
     jpeg.decode_headers()?;
     let stored = size(jpeg.dimensions());
     let pixels = limits.check_pixels(stored)?;
+    // That mode would fill in what is cut off. Within the scans, only the end marker looks like this.
+    let scans = jpeg.inner_reader().position().ok().and_then(|start| file.get(start as usize..));
+    if !scans.is_some_and(|scans| scans.windows(2).rev().any(|pair| pair == END_MARKER)) {
+        return Err(Error::damaged("the file ends too soon"));
+    }
     let orientation = jpeg.exif().and_then(|exif| Orientation::from_exif_chunk(exif));
     let mut plan = framing.plan(stored, Turn::from_exif(orientation.map_or(1, |o| o.to_exif())))?;
 
@@ -52,11 +56,11 @@ pub fn open(file: &[u8], framing: Framing, limits: Limits) -> Result<Job<'_>, Er
     jpeg.set_options(options.jpeg_set_out_colorspace(space).jpeg_set_scale(reduced));
 
     // A reduced picture is held twice, as planes and as pixels. A progressive one is held at full
-    // size until its last scan, with two bytes to a sample.
+    // size until its last scan, with a little over two bytes to a sample.
     let output = jpeg.output_buffer_size().unwrap_or_default() as u64;
     let planes = if reduced.is_some() { 2 * output } else { 0 };
     let progressive = jpeg.buffers_all_coefficients() == Some(true);
-    let coefficients = if progressive { 2 * pixels * channels.count() as u64 } else { 0 };
+    let coefficients = if progressive { pixels * channels.count() as u64 * 9 / 4 } else { 0 };
     let cost = Cost::Known(output + planes + coefficients + plan.working_bytes());
 
     Ok(Job::new(cost, move || {

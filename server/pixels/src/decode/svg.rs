@@ -2,7 +2,7 @@
 
 use resvg::{
     tiny_skia::{Pixmap, Transform},
-    usvg::{FontdbResolver, ImageHrefResolver, Options, Resolvers, Tree},
+    usvg::{FontdbResolver, ImageHrefResolver, Options, Resolvers, Tree, fontdb::Database},
 };
 use tilewall_shared::crop::Turn;
 
@@ -28,15 +28,11 @@ pub fn open(file: &[u8], framing: Framing) -> Job<'_> {
 }
 
 fn draw(file: &[u8], framing: Framing) -> Result<Raster, Error> {
+    let fonts = FontdbResolver::new(system_fonts);
     // Pictures embedded as `data:` are drawn. By default any other address is opened as a file.
     let image_href =
         ImageHrefResolver { resolve_string: Box::new(|_, _, _| None), ..Default::default() };
-    // Listing the machine's fonts takes longer than drawing most files.
-    let fonts = file.windows(4).any(|word| word == b"text").then(FontdbResolver::system);
-    let mut resolvers = Resolvers { image_href, ..Default::default() };
-    if let Some(fonts) = &fonts {
-        resolvers.font = fonts;
-    }
+    let resolvers = Resolvers { image_href, font: &fonts };
     let tree = Tree::from_data(file, &Options::default(), &resolvers).map_err(Error::damaged)?;
 
     let (width, height) = (tree.size().width(), tree.size().height());
@@ -50,4 +46,20 @@ fn draw(file: &[u8], framing: Framing) -> Result<Raster, Error> {
     let mut canvas = Pixmap::new(across, down).expect("a plan is never empty");
     resvg::render(&tree, transform, &mut canvas.as_mut());
     Ok(plan.finish(canvas.take_demultiplied()))
+}
+
+/// Left alone, each generic family means one font that may not be installed, and its text vanishes.
+fn system_fonts() -> Database {
+    let mut fonts = Database::new();
+    fonts.load_system_fonts();
+    let installed: Vec<_> =
+        fonts.faces().filter_map(|face| Some(face.families.first()?.0.clone())).collect();
+    let choose = |wanted: [&str; 3]| {
+        let found = wanted.iter().find_map(|name| installed.iter().find(|family| family == name));
+        found.or(installed.first()).cloned().unwrap_or_default()
+    };
+    fonts.set_serif_family(choose(["Times New Roman", "Liberation Serif", "DejaVu Serif"]));
+    fonts.set_sans_serif_family(choose(["Arial", "Liberation Sans", "DejaVu Sans"]));
+    fonts.set_monospace_family(choose(["Courier New", "Liberation Mono", "DejaVu Sans Mono"]));
+    fonts
 }

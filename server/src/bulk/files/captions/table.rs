@@ -10,7 +10,7 @@ use crate::pictures::text::Text;
 /// A title and a few notes may stand above the header.
 const HEADER_WITHIN: usize = 20;
 /// A last row of our own. A quote that is never closed swallows it, and so gives itself away.
-const END: &str = "\0";
+const END: &str = "\0end of the table";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Column {

@@ -1,0 +1,110 @@
+import { readFileSync } from "node:fs";
+import path from "node:path";
+
+import { expect, type Locator, type Page } from "@playwright/test";
+import type { PNG } from "pngjs";
+
+import { test as base } from "../support/fixtures";
+import { type Colour, decode, difference, pixel } from "../support/pictures";
+import type { Server } from "../support/server";
+
+/** One chart in every format: four colours between two black bands. Their README describes it. */
+export const FIXTURES = path.join(import.meta.dirname, "../../../server/pixels/tests/fixtures");
+
+export const CHART: Record<string, Colour> = {
+  red: [200, 40, 40, 255],
+  green: [40, 160, 70, 255],
+  blue: [40, 70, 200, 255],
+  yellow: [230, 200, 60, 255],
+  black: [0, 0, 0, 255],
+  clear: [0, 0, 0, 0],
+};
+
+export function fixture(name: string): Buffer {
+  return readFileSync(path.join(FIXTURES, name));
+}
+
+/** The chart's colours just inside an image's corners: "top-left top-right / bottom-left bottom-right". */
+export function corners(image: PNG): string {
+  const name = (x: number, y: number) => {
+    const found = pixel(image, x * image.width, y * image.height);
+    return Object.keys(CHART).find((known) => difference(CHART[known], found) < 12) ?? found.join();
+  };
+  return [0.08, 0.92].map((y) => `${name(0.08, y)} ${name(0.92, y)}`).join(" / ");
+}
+
+/** The page at /add. */
+export class CropperPage {
+  readonly stage: Locator;
+  readonly alert: Locator;
+
+  constructor(readonly page: Page) {
+    this.stage = page.getByRole("application", { name: "Crop" });
+    this.alert = page.getByRole("alert");
+  }
+
+  button(name: string): Locator {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  field(name: string): Locator {
+    return this.page.getByRole("textbox", { name });
+  }
+
+  async open(address = "/add"): Promise<void> {
+    await this.page.goto(address);
+    await expect(this.button("Choose a picture")).toBeVisible();
+  }
+
+  /** Picks a file, whose name and type say nothing about it. */
+  async pick(buffer: Buffer): Promise<void> {
+    await this.page.locator("input[type=file]").setInputFiles({ name: "IMG_0001.jpg", mimeType: "image/jpeg", buffer });
+  }
+
+  /** Opens the page, and a file in it. */
+  async start(file: Buffer, address?: string): Promise<void> {
+    await this.open(address);
+    await this.pick(file);
+    await expect(this.stage).toBeVisible();
+  }
+
+  async resize(width: number, height: number): Promise<void> {
+    await this.page.getByLabel("Width in tiles").selectOption(String(width));
+    await this.page.getByLabel("Height in tiles").selectOption(String(height));
+  }
+
+  /** A point of the stage, in its heights from its middle. */
+  async point(x: number, y: number): Promise<{ x: number; y: number }> {
+    const box = await this.stage.boundingBox();
+    if (!box) throw new Error("there is no stage");
+    return { x: box.x + box.width / 2 + x * box.height, y: box.y + box.height * (0.5 + y) };
+  }
+
+  async preview(): Promise<PNG> {
+    const canvas = this.page.getByRole("img", { name: "True size" });
+    const url = await canvas.evaluate((element: HTMLCanvasElement) => element.toDataURL());
+    return decode(Buffer.from(url.split(",")[1], "base64"));
+  }
+
+  async expectCorners(expected: string): Promise<void> {
+    await expect.poll(async () => corners(await this.preview())).toBe(expected);
+  }
+
+  /** Presses Send, and returns the picture's id from its receipt. */
+  async send(): Promise<number> {
+    await this.button("Send").click();
+    await expect(this.page).toHaveURL(/\/r\/\d+#./);
+    return Number(new URL(this.page.url()).pathname.split("/")[2]);
+  }
+}
+
+/** The pixels that the server has kept of a picture. */
+export async function stored(server: Server, id: number): Promise<PNG> {
+  const headers = { authorization: `Bearer ${await server.token()}` };
+  const reply = await fetch(`${server.url}/api/pictures/${id}/image.png`, { headers });
+  return decode(Buffer.from(await reply.arrayBuffer()));
+}
+
+export const test = base.extend<{ cropper: CropperPage }>({
+  cropper: ({ page }, use) => use(new CropperPage(page)),
+});

@@ -1,5 +1,7 @@
 //! The one image type, and the arithmetic of the pyramid.
 
+use std::borrow::Cow;
+
 use tilewall_shared::grid::{Size, TILE_PX, TilePos};
 
 /// sRGB pixels with straight alpha. A fully transparent pixel is all zeros, so that it hides nothing.
@@ -75,10 +77,14 @@ impl Raster {
     }
 
     /// Its tiles, row by row.
-    pub fn tiles(&self) -> impl Iterator<Item = Self> {
+    pub fn tiles(&self) -> impl Iterator<Item = Cow<'_, Self>> {
         let px = |tiles: u32| i64::from(tiles * TILE_PX);
-        let all = self.size().at(TilePos { x: 0, y: 0 });
-        all.tiles().map(move |tile| self.crop(px(tile.x), px(tile.y), TILE_PX, TILE_PX))
+        self.size().at(TilePos { x: 0, y: 0 }).tiles().map(move |tile| {
+            if (self.width, self.height) == (TILE_PX, TILE_PX) {
+                return Cow::Borrowed(self);
+            }
+            Cow::Owned(self.crop(px(tile.x), px(tile.y), TILE_PX, TILE_PX))
+        })
     }
 
     /// Half the size: each pixel is the rounded mean of four, with colours weighted by alpha.
@@ -89,8 +95,19 @@ impl Raster {
         for (out, rows) in half.rgba.as_chunks_mut::<4>().0.chunks_exact_mut(width / 2).zip(rows) {
             let (upper, lower) = rows.split_at(width);
             let squares = upper.as_chunks::<2>().0.iter().zip(lower.as_chunks::<2>().0);
-            for (out, (&[a, b], &[c, d])) in out.iter_mut().zip(squares) {
-                *out = mean([a, b, c, d]);
+            let squares = squares.map(|(&[a, b], &[c, d])| [a, b, c, d].map(u32::from_le_bytes));
+            // Most squares have one alpha. A pass with no branch does those, many at a time.
+            let mut mixed = 0;
+            for (out, square) in out.iter_mut().zip(squares.clone()) {
+                *out = plain_mean(square).to_le_bytes();
+                mixed |= alphas_differ(square);
+            }
+            if mixed != 0 {
+                for (out, square) in out.iter_mut().zip(squares) {
+                    if alphas_differ(square) != 0 {
+                        *out = weighted_mean(square.map(u32::to_le_bytes));
+                    }
+                }
             }
         }
         half
@@ -125,17 +142,21 @@ impl Raster {
     }
 }
 
-fn mean(pixels: [[u8; 4]; 4]) -> [u8; 4] {
-    let alpha = pixels[0][3];
-    if pixels.iter().all(|pixel| pixel[3] == alpha) {
-        // Equal weights cancel, and two channels can be summed in one word.
-        let lanes = |shift: u32| {
-            let sum: u32 =
-                pixels.iter().map(|p| u32::from_le_bytes(*p) >> shift & 0x00ff_00ff).sum();
-            ((sum + 0x0002_0002) >> 2 & 0x00ff_00ff) << shift
-        };
-        return (lanes(0) | lanes(8)).to_le_bytes();
-    }
+fn alphas_differ([a, b, c, d]: [u32; 4]) -> u32 {
+    ((a ^ b) | (a ^ c) | (a ^ d)) >> 24
+}
+
+/// Two channels are summed in one word.
+fn plain_mean([a, b, c, d]: [u32; 4]) -> u32 {
+    const LANES: u32 = 0x00ff_00ff;
+    let mean = |shift: u32| {
+        let lanes = |pixel: u32| (pixel >> shift) & LANES;
+        (((lanes(a) + lanes(b) + lanes(c) + lanes(d) + 0x0002_0002) >> 2) & LANES) << shift
+    };
+    mean(0) | mean(8)
+}
+
+fn weighted_mean(pixels: [[u8; 4]; 4]) -> [u8; 4] {
     let weight: u32 = pixels.iter().map(|pixel| u32::from(pixel[3])).sum();
     if weight < 2 {
         return [0; 4];

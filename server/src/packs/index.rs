@@ -46,7 +46,11 @@ pub fn select() -> Query {
 
 /// The public tiles of a chunk, in Z-order. Everything that draws the wall starts here.
 pub async fn shown(db: &Db, chunk: ChunkId) -> Result<Vec<Slot>> {
-    let range = chunk.z_range();
+    shown_in(db, chunk.z_range()).await
+}
+
+/// The same for any range of Z-order ranks.
+pub async fn shown_in(db: &Db, range: Range<u64>) -> Result<Vec<Slot>> {
     let query = select().push(
         "WHERE t.z >= ? AND t.z < ?
         AND (SELECT status FROM pictures WHERE id = t.picture) = 'placed' ORDER BY t.z",

@@ -1,5 +1,7 @@
 //! How tiles become chunks, and chunks their parents.
 
+use std::borrow::Cow;
+
 use anyhow::Result;
 use tilewall_pixels::Raster;
 use tilewall_shared::grid::{CHUNK_PX, ChunkId, TILE_PX, TilePos};
@@ -18,8 +20,8 @@ pub fn blank() -> Raster {
 }
 
 /// A tile as it looks at a level. Up to the base level, no pixel mixes two tiles.
-pub fn reduced(tile: Raster, level: u8) -> Raster {
-    (0..level).fold(tile, |tile, _| tile.halved())
+pub fn reduced(tile: Cow<Raster>, level: u8) -> Raster {
+    (0..level).fold(tile, |tile, _| Cow::Owned(tile.halved())).into_owned()
 }
 
 /// Puts a tile that is already reduced to the chunk's level in its place.
@@ -34,7 +36,7 @@ pub fn put_tiles(pixels: &mut Raster, chunk: ChunkId, slots: &[Slot], tiles: &[T
         if let Tile::Sound(webp) = tile
             && let Ok(tile) = Raster::from_webp(webp)
         {
-            put_tile(pixels, chunk, slot.at, &reduced(tile, chunk.level));
+            put_tile(pixels, chunk, slot.at, &reduced(Cow::Owned(tile), chunk.level));
         }
     }
 }

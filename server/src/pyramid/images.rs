@@ -30,6 +30,8 @@ const WAITING: usize = 1024;
 const READING: u32 = 16;
 /// A picture takes one of those places for each run of this many tiles.
 const TILES_A_PLACE: u64 = 256;
+/// The 4×4 tiles that are read and cached together. Reading more makes a miss dearer than it saves.
+const NEIGHBOURHOOD: u64 = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Format {
@@ -54,8 +56,8 @@ impl Image {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Subject {
     Chunk(ChunkId, Format),
-    /// The stored tiles of a chunk of level 0.
-    Tiles(ChunkId),
+    /// The stored tiles of the neighbourhood that starts at this rank in Z-order.
+    Tiles(u64),
     Picture(PictureId, TilePos),
     Preview(Preview),
 }
@@ -63,7 +65,8 @@ enum Subject {
 impl Subject {
     fn stamp(self, stamps: &Stamps) -> u32 {
         match self {
-            Self::Chunk(chunk, _) | Self::Tiles(chunk) => stamps.of(chunk),
+            Self::Chunk(chunk, _) => stamps.of(chunk),
+            Self::Tiles(first) => stamps.of(TilePos::from_z(first).chunk(0)),
             Self::Picture(_, corner) => stamps.of(corner.chunk(0)),
             Self::Preview(preview) => {
                 preview.chunks().fold(0, |sum, chunk| sum.wrapping_add(stamps.of(chunk)))
@@ -133,8 +136,9 @@ impl Images {
 
     /// One public tile. A miss brings its neighbours into the cache with it.
     pub async fn tile(&self, at: TilePos) -> Result<Tile> {
+        let first = at.z() / NEIGHBOURHOOD * NEIGHBOURHOOD;
         let make = async {
-            let slots = index::shown(&self.core.db, at.chunk(0)).await?;
+            let slots = index::shown_in(&self.core.db, first..first + NEIGHBOURHOOD).await?;
             // A copy, since a slice would keep the whole read alive, erased records and all.
             let own = |tile| {
                 if let Tile::Sound(webp) = tile {
@@ -146,7 +150,7 @@ impl Images {
             let tiles = read::tiles(&self.core, &slots).await?.into_iter().map(own);
             Ok(Entry::Tiles(slots.iter().map(|slot| slot.at).zip(tiles).collect()))
         };
-        let subject = Subject::Tiles(at.chunk(0));
+        let subject = Subject::Tiles(first);
         let Entry::Tiles(tiles) = self.get(subject, 1, make).await? else {
             unreachable!("tiles are cached as tiles")
         };

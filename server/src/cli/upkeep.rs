@@ -13,7 +13,7 @@ use super::{
 use crate::{
     core::{Core, IfMissing},
     lifecycle::expiry,
-    packs::compactor,
+    packs::{compactor, read::cached},
     pyramid::writer,
     settings::{Location, Settings},
     verify::{self, Problem, Remedy, Report},
@@ -37,6 +37,7 @@ impl Compact {
                 bar.set_position(done as u64);
             };
             let outcome = compactor::compact(core, &progress).await;
+            cached::sweep(core).await?;
             core.db.scrub_now().await?;
             bar.finish_and_clear();
             outcome?;
@@ -74,7 +75,7 @@ impl Verify {
             match (lost, remedies.len()) {
                 (0, 0) => println!("The wall is sound."),
                 (0, _) => bail!("found {found}, which `tilewall verify --repair` mends"),
-                _ => bail!("found {found}; copy the damaged packs back from a backup, restore it, or erase the pictures named"),
+                _ => bail!("found {found}; restore a backup, or erase the pictures named"),
             }
             Ok(())
         })

@@ -12,7 +12,7 @@ use super::{Record, select};
 use crate::db::{BATCH, Db, sql};
 
 /// The ids in one era of the `pictures_digest` index.
-const ERA: i64 = 32768;
+pub const ERA: i64 = 32768;
 
 pub async fn newest(db: &Db, count: u32) -> Result<Vec<Picture>> {
     let query = select()

@@ -7,6 +7,7 @@ use super::Remedy;
 use crate::{
     core::Core,
     db::{BATCH, Tx, sql},
+    jobs::Lost,
     packs::compactor,
     placement::{bitmap::Bitmap, blocks},
     pyramid::{
@@ -16,19 +17,26 @@ use crate::{
 };
 
 pub async fn repair(core: &Core, remedies: &[Remedy]) -> Result<()> {
-    let lease = core.leases.take(writer::LEASE).await?;
     for remedy in remedies {
-        let mut tx = core.db.write().await?;
-        lease.confirm(&mut tx).await?;
-        apply(core, &mut tx, *remedy).await?;
-        tx.commit().await?;
+        // A takedown that cannot wait may take the lease away.
+        while let Err(error) = apply_leased(core, *remedy).await {
+            error.downcast::<Lost>()?;
+        }
     }
-    lease.release().await?;
     writer::catch_up(core, &Default::default()).await?;
     if remedies.iter().any(|remedy| matches!(remedy, Remedy::RewritePack(_))) {
         compactor::compact(core, &|_, _| {}).await?;
     }
     Ok(())
+}
+
+/// The pyramid's lease keeps its writer from putting a wrong chunk back.
+async fn apply_leased(core: &Core, remedy: Remedy) -> Result<()> {
+    let lease = core.leases.take(writer::LEASE).await?;
+    let mut tx = core.db.write().await?;
+    lease.finish(&mut tx).await?;
+    apply(core, &mut tx, remedy).await?;
+    tx.commit().await
 }
 
 async fn apply(core: &Core, tx: &mut Tx, remedy: Remedy) -> Result<()> {

@@ -44,11 +44,11 @@ pub async fn place_all(core: &Core, workers: usize) {
 
 /// Uploads, approves and places pictures. Their tiles are then staged.
 pub async fn place(core: &Arc<Core>, pictures: &[Raster]) -> Vec<PictureId> {
-    let ids = upload(
-        core,
-        pictures.iter().map(|pixels| Prepared::new(pixels, Text::default())).collect(),
-    )
-    .await;
+    // One at a time, so that ids and places follow their order.
+    let mut ids = Vec::new();
+    for pixels in pictures {
+        ids.extend(upload(core, vec![Prepared::new(pixels, Text::default())]).await);
+    }
     decide(core, &ids, Action::Approve).await;
     place_all(core, 1).await;
     ids

@@ -41,8 +41,10 @@ function fly(page: Page, places: Region[]): Promise<{ jumps: number[]; frames: n
     const [jumps, frames]: number[][] = [[], []];
     const frame = () => new Promise(requestAnimationFrame);
     const sharp = async () => {
-      do await frame();
-      while (!controls.isSharp());
+      const deadline = performance.now() + 60_000;
+      do {
+        if ((await frame()) > deadline) throw new Error(`no sharp view after ${jumps.length} jumps and ${frames.length} frames`);
+      } while (!controls.isSharp());
     };
     for (const place of places) {
       const start = performance.now();
@@ -71,6 +73,7 @@ async function visit<Result>(
   throttled: boolean,
   then: (visit: { browser: Browser; page: Page; bytes: (addresses: RegExp) => number; seconds: number }) => Promise<Result>,
 ): Promise<Result> {
+  console.error(`${contestant.name}: ${throttled ? "first load" : "flight"}`);
   const browser = await chromium.launch({ executablePath: chromiumPath() });
   try {
     const page = await browser.newPage();

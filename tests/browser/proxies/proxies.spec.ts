@@ -11,29 +11,29 @@ function form(file: Buffer): FormData {
 }
 
 /** Uploads from one of this machine's loopback addresses, claiming to be another, and returns the status. */
-async function uploadFrom(localAddress: string, claimed: string, proxy: string): Promise<number | undefined> {
+async function uploadFrom(localAddress: string, claimed: string, front: string): Promise<number | undefined> {
   const encoded = new Response(form(flat(RED)));
   const headers = { "content-type": encoded.headers.get("content-type")!, "x-forwarded-for": claimed };
   const body = Buffer.from(await encoded.arrayBuffer());
   return new Promise((resolve, reject) => {
-    request(`${proxy}/api/pictures`, { method: "POST", headers, localAddress }, (reply) => resolve(reply.resume().statusCode))
+    request(`${front}/api/pictures`, { method: "POST", headers, localAddress }, (reply) => resolve(reply.resume().statusCode))
       .on("error", reject)
       .end(body);
   });
 }
 
 for (const name of ["caddy", "nginx"] as const) {
-  const test = base.extend<{ proxy: string }>({
+  const test = base.extend<{ front: string }>({
     serve: { flags: ["--trusted-proxy", "127.0.0.1", "--address-burst", "2", "--address-hourly", "1"] },
-    proxy: async ({ server }, use) => {
-      const proxy = await startProxy(name, server);
-      await use(proxy.url);
-      await proxy.stop();
+    front: async ({ server }, use) => {
+      const running = await startProxy(name, server);
+      await use(running.url);
+      await running.stop();
     },
   });
 
-  test(`behind ${name}, an event arrives while its stream is open`, async ({ server, proxy }) => {
-    const stream = (await fetch(`${proxy}/api/events`)).body!.pipeThrough(new TextDecoderStream()).getReader();
+  test(`behind ${name}, an event arrives while its stream is open`, async ({ server, front }) => {
+    const stream = (await fetch(`${front}/api/events`)).body!.pipeThrough(new TextDecoderStream()).getReader();
     const { id } = await server.place(flat(RED));
     for (let heard = ""; !heard.includes(`"picture":${id}`); ) {
       const { done, value } = await stream.read();
@@ -43,38 +43,38 @@ for (const name of ["caddy", "nginx"] as const) {
     await stream.cancel();
   });
 
-  test(`behind ${name}, tilewall's own limit on a file holds`, async ({ proxy }) => {
+  test(`behind ${name}, tilewall's own limit on a file holds`, async ({ front }) => {
     const upload = (megabytes: number) =>
-      fetch(`${proxy}/api/pictures`, { method: "POST", body: form(Buffer.concat([flat(RED)], megabytes * 1e6)) });
+      fetch(`${front}/api/pictures`, { method: "POST", body: form(Buffer.concat([flat(RED)], megabytes * 1e6)) });
     expect((await upload(50)).status).toBe(201);
     const refusal = await upload(51);
     expect(refusal.status).toBe(413);
     expect(await refusal.text()).toContain("50 MB");
   });
 
-  test(`behind ${name}, each visitor has their own address and cannot claim another`, async ({ proxy }) => {
+  test(`behind ${name}, each visitor has their own address and cannot claim another`, async ({ front }) => {
     const statuses = [];
-    for (const claimed of ["127.0.0.4", "127.0.0.5", "127.0.0.6"]) statuses.push(await uploadFrom("127.0.0.2", claimed, proxy));
-    statuses.push(await uploadFrom("127.0.0.3", "127.0.0.2", proxy));
+    for (const claimed of ["127.0.0.4", "127.0.0.5", "127.0.0.6"]) statuses.push(await uploadFrom("127.0.0.2", claimed, front));
+    statuses.push(await uploadFrom("127.0.0.3", "127.0.0.2", front));
     expect(statuses).toEqual([201, 201, 429, 201]);
   });
 
-  test(`behind ${name}, nothing private is cached`, async ({ server, proxy }) => {
+  test(`behind ${name}, nothing private is cached`, async ({ server, front }) => {
     const { id, receipt } = await server.upload(flat(RED));
     const token = await server.token();
     const secrets = [[`/api/pictures/${id}`, receipt], [`/api/pictures/${id}/image.png`, token], ["/metrics", token]];
     for (const [route, secret] of secrets) {
-      expect((await fetch(proxy + route, { headers: { authorization: `Bearer ${secret}` } })).status).toBe(200);
-      expect([401, 404]).toContain((await fetch(proxy + route)).status);
+      expect((await fetch(front + route, { headers: { authorization: `Bearer ${secret}` } })).status).toBe(200);
+      expect([401, 404]).toContain((await fetch(front + route)).status);
     }
   });
 
-  test(`behind ${name}, arrivals and takedowns reach an open page, and then every address`, async ({ server, proxy, wall }) => {
+  test(`behind ${name}, arrivals and takedowns reach an open page, and then every address`, async ({ server, front, wall }) => {
     const doomed = await server.place(flat(RED));
-    const tile = () => fetch(`${proxy}/tiles/${doomed.x}/${doomed.y}.webp`);
+    const tile = () => fetch(`${front}/tiles/${doomed.x}/${doomed.y}.webp`);
     await (await tile()).blob();
     expect((await tile()).headers.get("x-cache")).toBe(name === "nginx" ? "HIT" : null);
-    await wall.open(`${proxy}/embed#0,0,3,3`);
+    await wall.open(`${front}/embed#0,0,3,3`);
     const shows = (at: { x: number; y: number }, colour: typeof RED) =>
       expect.poll(async () => difference(await wall.colourAt({ x: at.x + 0.5, y: at.y + 0.5 }), colour)).toBeLessThan(8);
     await shows(doomed, RED);

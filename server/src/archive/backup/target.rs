@@ -15,12 +15,10 @@ use crate::{
     jobs::{Lease, Leases},
     nodes,
     settings::{Location, Settings},
-    store::{Store, pack_id},
+    store::{RESTORING, Store, pack_id},
 };
 
 const LEASE: &str = "restore";
-/// In the marker, it is followed by the id of the empty wall that is being filled.
-const RESTORING: &str = "restoring ";
 
 pub async fn open(location: Location, settings: Settings, tables: &[Table]) -> Result<Arc<Core>> {
     if location.store.is_some() || location.data.exists() {
@@ -59,6 +57,7 @@ pub async fn finish(core: &Core, lease: Lease, manifest: &Manifest) -> Result<()
     lease.release().await
 }
 
+/// The id of the empty wall that an unfinished restore began to fill.
 async fn being_filled(store: &Store) -> Result<Option<Vec<u8>>> {
     let marker = store.get(MARKER).await?.unwrap_or_default();
     Ok(marker.strip_prefix(RESTORING.as_bytes()).map(Vec::from))

@@ -1,9 +1,10 @@
 use std::fs;
 
+use tilewall::nodes;
 use tilewall_shared::{api::Picture, status::Status};
 
 use super::{files, flip_a_bit, make_pipe, text};
-use crate::support::{Wall, eventually, picture};
+use crate::support::{Server, Wall, eventually, picture};
 
 #[tokio::test]
 async fn a_restored_wall_keeps_its_tokens_receipts_queue_text_and_pixels() {
@@ -84,6 +85,19 @@ async fn a_wall_that_is_not_empty_is_refused() {
 }
 
 #[tokio::test]
+async fn an_empty_wall_with_a_running_server_is_refused() {
+    let (wall, busy) = (Wall::new().await, Wall::new().await);
+    let folder = wall.path("backup");
+    wall.run(&["demo", "--tiles", "1"]).await;
+    wall.run(&["backup", text(&folder)]).await;
+    let serve = busy.command(&["serve", "--listen", "127.0.0.1:0"]);
+    let _server = Server::start(serve, String::new()).await;
+    let core = busy.open(&[]).await;
+    eventually("it has joined", async || nodes::report(&core).await.unwrap().nodes.pop()).await;
+    assert!(busy.fail(&["restore", text(&folder)]).await.contains("is running on this wall"));
+}
+
+#[tokio::test]
 async fn a_killed_restore_leaves_no_wall_and_can_be_repeated() {
     let (wall, copy) = (Wall::new().await, Wall::new().await);
     let folder = wall.path("backup");
@@ -104,7 +118,7 @@ async fn a_killed_restore_leaves_no_wall_and_can_be_repeated() {
     fs::remove_file(&pack).unwrap();
     fs::write(&pack, bytes).unwrap();
 
-    copy.fail(&["verify"]).await;
+    assert!(copy.fail(&["verify"]).await.contains("run `tilewall restore` again"));
     copy.fail(&["demo", "--tiles", "1"]).await;
     copy.run(&["restore", text(&folder)]).await;
     copy.run(&["verify"]).await;

@@ -12,7 +12,7 @@ use tilewall_shared::{
 use super::{
     calls::{Reload, ask, is_admin, send},
     uploader,
-    widgets::{button, confirmed, entry, field, filled, form, opener, reason_field, show},
+    widgets::{button, confirmed, entry, field, filled, form, opener, reason_field},
 };
 use crate::{
     api, router,
@@ -113,9 +113,5 @@ pub fn on_the_wall(picture: &Picture) -> AnyView {
     let (id, reload) = (picture.id, Reload::new());
     // Following its own link makes the wall fetch the picture again.
     reload.then(move || router::navigate(&format!("/p/{id}")));
-    if picture.status == Status::Placed {
-        return placed(picture, reload).into_any();
-    }
-    let status = show("span", "badge error", words::kind(picture.status.name()));
-    vec![status, quick(picture, reload).into_any()].into_any()
+    placed(picture, reload).into_any()
 }

@@ -10,8 +10,9 @@ const CHROMA_SIDE: usize = LUMA_SIDE / 2;
 const LUMA_LEN: usize = LUMA_SIDE * LUMA_SIDE;
 const LEN: usize = LUMA_LEN + 2 * CHROMA_SIDE * CHROMA_SIDE;
 
-/// How far any value of a copy may be from the original's.
-const TOLERANCE: u8 = 6;
+/// How far any value of a copy may be from the original's. At 4, JPEGs begin to be missed; at 6,
+/// emoji that differ only in their mouths begin to match.
+const TOLERANCE: u8 = 5;
 
 #[derive(Clone, PartialEq, Eq)]
 pub struct Likeness([u8; LEN]);

@@ -6,7 +6,7 @@ use tilewall_shared::api::{PictureId, moderation::Record};
 use crate::db::{Db, Tx, sql};
 
 /// Who the log says has acted, when a command has.
-pub const COMMAND_LINE: &str = ":command-line";
+pub const COMMAND_LINE: &str = "tilewall:cli";
 
 /// Adds an entry, and returns its id.
 pub async fn write(
@@ -25,18 +25,12 @@ pub async fn write(
         .await
 }
 
+const SELECT: &str = "SELECT id, at, kind, actor, note, NULL, pictures FROM audit_log WHERE";
+
 pub async fn list(db: &Db, before: i64) -> Result<Vec<Record>> {
-    super::page(
-        db,
-        sql("SELECT id, at, kind, actor, note, NULL, pictures FROM audit_log WHERE"),
-        before,
-    )
-    .await
+    super::page(db, sql(SELECT), before).await
 }
 
-/// The pictures that an entry names.
-pub async fn pictures(db: &Db, entry: i64) -> Result<Vec<PictureId>> {
-    let json: Option<String> =
-        sql("SELECT pictures FROM audit_log WHERE id = ?").bind(entry).first(db).await?;
-    Ok(serde_json::from_str(json.as_deref().unwrap_or("[]"))?)
+pub async fn entry(db: &Db, id: i64) -> Result<Option<Record>> {
+    Ok(super::records(db, sql(SELECT).push("id = ?").bind(id)).await?.pop())
 }

@@ -8,7 +8,7 @@ use tilewall_shared::api::{
 
 use super::{Staff, audit, sender};
 use crate::{
-    db::{Db, sql},
+    db::{BATCH, Db, sql},
     pictures::{self, Record},
 };
 
@@ -39,12 +39,9 @@ pub async fn sent_with(
 
 /// The pictures that an entry of the log names.
 pub async fn of_entry(db: &Db, staff: &Staff, entry: i64, before: i64) -> Result<Vec<Picture>> {
-    let named: Vec<_> = audit::pictures(db, entry)
-        .await?
-        .into_iter()
-        .filter(|id| id.0 < before)
-        .take(crate::db::BATCH)
-        .collect();
+    let mut named = audit::entry(db, entry).await?.unwrap_or_default().pictures;
+    named.retain(|id| id.0 < before);
+    named.truncate(BATCH);
     Ok(newest_first(db, staff, &named).await?.into_iter().take(PAGE).collect())
 }
 

@@ -6,7 +6,7 @@ use tilewall_shared::api::moderation::Overview;
 use super::{Staff, gate, reports};
 use crate::{
     core::now,
-    db::{Db, Query, sql},
+    db::{Db, sql},
     pictures::counters::Counts,
 };
 
@@ -45,6 +45,5 @@ pub async fn read(db: &Db, staff: &Staff) -> Result<Overview> {
 
 /// Counts no further than 1,000.
 async fn count(db: &Db, rows: &'static str) -> Result<u64> {
-    let query: Query = sql("SELECT COUNT(*) FROM (SELECT 1").push(rows).push("LIMIT 1000) counted");
-    query.one(db).await
+    sql("SELECT COUNT(*) FROM (SELECT 1").push(rows).push("LIMIT 1000) counted").one(db).await
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use tilewall_shared::{
     api::{
         PictureId,
-        moderation::{Decided, Impact, Rollback},
+        moderation::{Decided, Impact, Record, Rollback},
     },
     limits::DECISION_IDS,
     status::{Action, Status},
@@ -15,7 +15,7 @@ use tilewall_shared::{
 use super::{Staff, audit, blocks};
 use crate::{
     core::Core,
-    db::{Tx, sql},
+    db::{Query, Tx, sql},
     lifecycle,
     refusal::Refusal,
 };
@@ -26,41 +26,45 @@ pub async fn entries(core: &Core, staff: &Staff, mut entries: Vec<i64>) -> Resul
     entries.dedup();
     let mut decided = Decided::default();
     while !entries.is_empty() {
-        let mut tx = core.db.write().await?;
-        let mut work = 0;
-        while work < DECISION_IDS
-            && let Some(entry) = entries.pop()
+        let (mut batch, mut pictures) = (Vec::new(), Vec::new());
+        while pictures.len() < DECISION_IDS
+            && let Some(id) = entries.pop()
         {
-            work += 1 + take_back(core, &mut tx, staff, entry, &mut decided).await?;
+            let Some(entry) = audit::entry(&core.db, id).await? else { continue };
+            pictures.extend(&entry.pictures);
+            batch.push(entry);
+        }
+        let mut tx = core.db.write().await?;
+        // Locked first, so that no decision comes between the question and the change.
+        let lock = sql("SELECT id FROM pictures WHERE id IN").list::<PictureId>(pictures);
+        lock.push("ORDER BY id FOR UPDATE").run(&mut tx).await?;
+        for entry in batch {
+            take_back(core, &mut tx, staff, entry, &mut decided).await?;
         }
         tx.commit().await?;
     }
     Ok(decided)
 }
 
-/// Returns how many pictures the entry names.
+/// The pictures for which an entry is the latest decision, and the status that each had before.
+fn standing(entry: &Record) -> Query {
+    sql("SELECT d.picture, d.previous FROM decisions d JOIN pictures p ON p.id = d.picture WHERE d.entry = ? AND d.picture IN")
+        .bind(entry.id)
+        .list(entry.pictures.iter().copied())
+        .push("AND p.status <> 'erased'
+            AND NOT EXISTS (SELECT 1 FROM decisions later WHERE later.picture = d.picture AND later.entry > d.entry)")
+}
+
 async fn take_back(
     core: &Core,
     tx: &mut Tx,
     staff: &Staff,
-    entry: i64,
+    entry: Record,
     decided: &mut Decided,
-) -> Result<usize> {
-    let logged = sql("SELECT kind, pictures FROM audit_log WHERE id = ?").bind(entry);
-    let Some((kind, named)) = logged.first::<(String, String)>(&mut *tx).await? else {
-        return Ok(0);
-    };
-    let named: Vec<PictureId> = serde_json::from_str(&named)?;
-    // Locked first, so that no decision comes between the question and the change.
-    let lock = sql("SELECT id FROM pictures WHERE id IN").list(named.iter().copied());
-    lock.push("ORDER BY id FOR UPDATE").run(&mut *tx).await?;
-    let latest = sql("SELECT picture, previous FROM decisions d WHERE entry = ? AND picture IN")
-        .bind(entry)
-        .list(named.iter().copied())
-        .push("AND NOT EXISTS (SELECT 1 FROM decisions later WHERE later.picture = d.picture AND later.entry > d.entry)");
+) -> Result<()> {
     let mut plan: HashMap<Action, Vec<PictureId>> = HashMap::new();
-    for (id, previous) in latest.all::<(PictureId, Status)>(&mut *tx).await? {
-        plan.entry(if kind == Action::Undo.name() { redo(previous) } else { Action::Undo })
+    for (id, previous) in standing(&entry).all::<(PictureId, Status)>(&mut *tx).await? {
+        plan.entry(if entry.kind == Action::Undo.name() { redo(previous) } else { Action::Undo })
             .or_default()
             .push(id);
     }
@@ -82,13 +86,13 @@ async fn take_back(
         applied.extend(ids);
     }
     if !applied.is_empty() {
-        let forget = sql("DELETE FROM decisions WHERE entry = ? AND picture IN").bind(entry);
+        let forget = sql("DELETE FROM decisions WHERE entry = ? AND picture IN").bind(entry.id);
         forget.list(applied.iter().copied()).run(&mut *tx).await?;
         decided.entry = Some(audit::write(tx, &staff.name, "revert", None, &applied).await?);
     }
-    decided.skipped.extend(named.iter().filter(|id| !applied.contains(id)));
+    decided.skipped.extend(entry.pictures.iter().filter(|id| !applied.contains(id)));
     decided.applied.extend(applied);
-    Ok(named.len())
+    Ok(())
 }
 
 /// The action that leads back to a status that was undone.
@@ -120,12 +124,10 @@ pub async fn roll_back(
     }
     let mut pictures = Vec::new();
     if preview {
-        for &entry in &theirs {
-            let standing = sql("SELECT d.picture FROM decisions d JOIN pictures p ON p.id = d.picture WHERE d.entry = ? AND d.picture IN")
-                .bind(entry)
-                .list(audit::pictures(&core.db, entry).await?)
-                .push("AND p.status <> 'erased' AND NOT EXISTS (SELECT 1 FROM decisions later WHERE later.picture = d.picture AND later.entry > d.entry)");
-            pictures.extend(standing.all::<PictureId>(&core.db).await?);
+        for id in theirs {
+            let Some(entry) = audit::entry(&core.db, id).await? else { continue };
+            // Only the first column is taken.
+            pictures.extend(standing(&entry).all::<PictureId>(&core.db).await?);
         }
     } else {
         pictures = entries(core, staff, theirs).await?.applied;

@@ -35,7 +35,7 @@ test("a visitor's report waits in its own queue until a moderator acts on it", a
   await wall.open(`/p/${id}`);
   await wall.button("Report").click();
   await page.getByLabel("What is wrong?").selectOption({ label: "This is mine, or shows me" });
-  await page.getByLabel("Details").fill("<script>I drew it</script>");
+  await page.getByLabel("Details (optional)").fill("<script>I drew it</script>");
   await page.getByLabel("How to reach you").fill("me@art.test");
   await wall.button("Send report").click();
   await expect(page.getByText("A moderator will look at it")).toBeVisible();
@@ -71,10 +71,8 @@ test("a moderator strips a link and removes a picture straight from the wall", a
 
   await panel.button("Remove").click();
   await panel.button("Remove", panel.dialog).click();
-  await expect(wall.details).toContainText("Removed");
+  await expect(wall.details).toBeHidden();
   expect((await fetch(`${server.url}/api/pictures/${id}`)).status).toBe(410);
-  await panel.button("Undo").click();
-  await server.placed(id);
 });
 
 test("one click shows an uploader's other pictures, and a ban says first what it touches", async ({ page, request, server }) => {

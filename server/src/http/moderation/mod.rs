@@ -1,4 +1,4 @@
-//! The moderators' routes. A handler's first argument after the state says who may call it.
+//! The moderators' routes. A handler says who may call it by taking `Staff` or `Admin`.
 
 mod admin;
 mod decisions;

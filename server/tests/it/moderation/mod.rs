@@ -4,6 +4,7 @@ mod accounts;
 mod blocks;
 mod floods;
 mod reports;
+mod rules;
 mod sheets;
 mod sweeps;
 mod takedowns;

@@ -1,0 +1,165 @@
+//! Who may do what, for every route.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+
+use super::User;
+use crate::support::{Wall, picture};
+
+/// The status for no credentials, a receipt, a moderator and an admin, in that order.
+type Rule = [u16; 4];
+
+const fn anyone(status: u16) -> Rule {
+    [status; 4]
+}
+
+const fn staff(status: u16) -> Rule {
+    [401, 401, status, status]
+}
+
+const fn admins(status: u16) -> Rule {
+    [401, 401, 403, status]
+}
+
+/// `{id}` is a pending picture, whose receipt the second caller has. The tile at (0, 0) is placed.
+/// Requests have no body, so 415 and 400 mean that the caller got as far as the body's check.
+const RULES: &[(&str, Rule)] = &[
+    ("GET /api/wall", anyone(200)),
+    ("GET /api/site", anyone(200)),
+    ("GET /api/changes", anyone(200)),
+    ("GET /api/events", anyone(200)),
+    ("GET /api/openapi.json", anyone(200)),
+    ("GET /api/pictures/newest", anyone(200)),
+    ("GET /api/pictures/random", anyone(200)),
+    ("GET /api/region", anyone(400)),
+    ("GET /api/search", anyone(400)),
+    ("GET /api/tiles/{x}/{y}", anyone(200)),
+    ("GET /assets/{name}", anyone(200)),
+    ("GET /chunks/{level}/{col}/{file}", anyone(200)),
+    ("GET /tiles/{x}/{file}", anyone(200)),
+    ("GET /wall.dzi", anyone(200)),
+    ("GET /wall_files/{level}/{file}", anyone(200)),
+    ("GET /healthz", anyone(200)),
+    ("GET /preview.jpg", anyone(200)),
+    ("GET /qr.svg", anyone(200)),
+    ("GET /t/{x}/{y}", anyone(200)),
+    ("GET /p/{id}", anyone(404)),
+    ("GET /p/{id}/preview.jpg", anyone(404)),
+    ("POST /api/pictures", anyone(400)),
+    ("POST /api/previews", anyone(422)),
+    ("POST /api/pictures/{id}/reports", anyone(415)),
+    ("GET /api/session", anyone(200)),
+    ("POST /api/session", anyone(415)),
+    ("DELETE /api/session", anyone(204)),
+    ("POST /api/accounts", anyone(415)),
+    ("GET /api/pictures/{id}", [404, 200, 200, 200]),
+    ("GET /api/pictures/{id}/image.png", [404, 200, 200, 200]),
+    ("GET /metrics", staff(200)),
+    ("PUT /api/session/password", staff(415)),
+    ("POST /api/moderation/sheets", staff(415)),
+    ("POST /api/moderation/decisions", staff(415)),
+    ("POST /api/moderation/reverts", staff(415)),
+    ("POST /api/moderation/bans", staff(415)),
+    ("POST /api/moderation/clearances", staff(415)),
+    ("POST /api/moderation/pictures/{id}/strip", staff(415)),
+    ("GET /api/moderation/pictures/{id}/uploader", staff(200)),
+    ("GET /api/moderation/reports", staff(200)),
+    ("DELETE /api/moderation/reports/{id}", staff(404)),
+    ("GET /api/moderation/log", staff(200)),
+    ("GET /api/moderation/log/{id}/pictures", staff(200)),
+    ("GET /api/moderation/overview", staff(200)),
+    ("PUT /api/moderation/pause", staff(415)),
+    ("GET /api/status", admins(200)),
+    ("GET /api/admin/quarantine", admins(200)),
+    ("GET /api/admin/accounts", admins(200)),
+    ("DELETE /api/admin/accounts/{id}", admins(404)),
+    ("PUT /api/admin/accounts/{id}/role", admins(415)),
+    ("GET /api/admin/invitations", admins(200)),
+    ("POST /api/admin/invitations", admins(415)),
+    ("DELETE /api/admin/invitations/{id}", admins(404)),
+    ("GET /api/admin/bans", admins(200)),
+    ("DELETE /api/admin/bans/{id}", admins(404)),
+    ("GET /api/admin/blocks", admins(200)),
+    ("DELETE /api/admin/blocks/{id}", admins(404)),
+    ("GET /api/admin/exemptions", admins(200)),
+    ("POST /api/admin/exemptions", admins(415)),
+    ("DELETE /api/admin/exemptions/{id}", admins(404)),
+    ("POST /api/admin/rollbacks", admins(415)),
+    // Last, since it erases the picture.
+    ("DELETE /api/pictures/{id}", [401, 204, 403, 403]),
+];
+
+fn filled(route: &str, id: &str) -> String {
+    let file = match route {
+        _ if route.contains("/chunks/") => "0.jpg",
+        _ if route.contains("/wall_files/") => "0_0.jpg",
+        _ => "0.webp",
+    };
+    let route = route.replace("{id}", id).replace("{file}", file).replace("{name}", "icon.svg");
+    ["{x}", "{y}", "{level}", "{col}"].iter().fold(route, |route, name| route.replace(name, "0"))
+}
+
+#[tokio::test]
+async fn every_route_has_a_rule_and_keeps_it() {
+    let wall = Wall::new().await;
+    let server = wall.serve(&[]).await;
+    let description: Value = server.json("/api/openapi.json").await;
+    let mut routes = BTreeSet::new();
+    for (path, methods) in description["paths"].as_object().unwrap() {
+        routes.extend(
+            methods
+                .as_object()
+                .unwrap()
+                .keys()
+                .map(|method| format!("{} {path}", method.to_uppercase())),
+        );
+    }
+    let ruled = RULES.iter().map(|(route, _)| route.to_string()).collect();
+    let unmatched: Vec<_> = routes.symmetric_difference(&ruled).collect();
+    assert!(unmatched.is_empty(), "each of these lacks a rule, or its route: {unmatched:?}");
+
+    server.place(&picture(0, 1, 1), &[]).await;
+    server.until_tiles(1).await;
+    let sent = User::anonymous(&server).upload(1).await;
+    let callers = [
+        User::anonymous(&server),
+        User::bearer(&server, &sent.receipt),
+        User::moderator(&wall, &server, "bob").await,
+        User::admin(&server),
+    ];
+    let mut broken = Vec::new();
+    for (route, rule) in RULES {
+        let mut statuses = Vec::new();
+        for caller in &callers {
+            let reply = caller.call(&filled(route, &sent.id.to_string()), Value::Null).await;
+            if *rule != anyone(rule[0]) {
+                assert_eq!(reply.headers()["cache-control"], "private, no-store", "{route}");
+            }
+            statuses.push(reply.status().as_u16());
+        }
+        broken.extend(
+            (statuses != rule).then(|| json!({ "route": route, "answered": statuses }).to_string()),
+        );
+    }
+    assert!(broken.is_empty(), "{}", broken.join("\n"));
+}
+
+/// The test above knows the routes from the API's description, so none may go around that.
+#[test]
+fn only_the_apps_own_pages_are_routed_without_a_description() {
+    let files =
+        walkdir::WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/src")).into_iter().flatten();
+    for file in files.filter(|file| file.file_type().is_file()) {
+        let source = std::fs::read_to_string(file.path()).unwrap();
+        for line in source.lines().filter(|line| {
+            [".route(", ".route_service(", ".nest("].iter().any(|call| line.contains(call))
+        }) {
+            assert!(
+                line.contains("get(plain_page)") || line.contains("get(embed_page)"),
+                "{}: {line}",
+                file.path().display()
+            );
+        }
+    }
+}

@@ -3,6 +3,7 @@
 import argparse
 
 import filling
+import moderation
 import serving
 import storing
 
@@ -18,6 +19,8 @@ BENCHMARKS = {
     "crawler": serving.crawler,
     "live": serving.live,
     "objects": storing.small_objects,
+    "review": moderation.review,
+    "likeness": moderation.near_copies,
 }
 
 

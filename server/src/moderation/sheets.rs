@@ -16,14 +16,12 @@ use super::{
 use crate::{
     core::{Core, now},
     db::{self, FromRow, Query, Row, Tx, sql},
-    pictures::counters::Counts,
+    pictures::{browse::ERA, counters::Counts},
     refusal::Refusal,
 };
 
 /// The panel renews every few seconds. This outlasts a hiccup, and soon returns a closed tab's sheet.
 const LEASE_SECONDS: u32 = 45;
-/// The ids in one era of the `pictures_digest` index.
-const ERA: i64 = 32768;
 const SKIP_SECONDS: i64 = 3600;
 /// A full sheet of the largest pictures that the public may send by default. It bounds the decoding.
 const SHEET_TILES: u64 = 1600;

@@ -6,7 +6,7 @@ use tilewall_shared::api::{
 };
 
 use super::{User, alter, refusal};
-use crate::support::Wall;
+use crate::support::{Wall, picture};
 
 #[tokio::test]
 async fn a_browser_gets_a_burst_of_twenty_across_nodes_and_then_one_a_minute() {
@@ -119,4 +119,18 @@ async fn a_pause_turns_the_public_away_with_its_message() {
     admin.upload(0).await;
     admin.ok::<()>("PUT /api/moderation/pause", json!({ "message": null })).await;
     visitor.upload(0).await;
+}
+
+#[tokio::test]
+async fn a_preview_counts_as_an_upload_and_the_limit_comes_before_the_file_is_read() {
+    let wall = Wall::new().await;
+    let server = wall.serve(&["--browser-burst", "1", "--browser-hourly", "1"]).await;
+    let preview = async |file| {
+        let mut request = server.form(file, &[]).build().unwrap();
+        request.url_mut().set_path("/api/previews");
+        server.client.execute(request).await.unwrap().status()
+    };
+    assert_eq!(preview(picture(0, 1, 1).to_png()).await, 200);
+    assert_eq!(preview(b"not a picture".to_vec()).await, 429);
+    assert_eq!(server.form(b"not a picture".to_vec(), &[]).send().await.unwrap().status(), 429);
 }

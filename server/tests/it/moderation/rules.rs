@@ -47,7 +47,7 @@ const RULES: &[(&str, Rule)] = &[
     ("GET /p/{id}", anyone(404)),
     ("GET /p/{id}/preview.jpg", anyone(404)),
     ("POST /api/pictures", anyone(400)),
-    ("POST /api/previews", anyone(422)),
+    ("POST /api/previews", anyone(400)),
     ("POST /api/pictures/{id}/reports", anyone(415)),
     ("GET /api/session", anyone(200)),
     ("POST /api/session", anyone(415)),

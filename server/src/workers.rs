@@ -35,6 +35,7 @@ pub fn start(core: &Arc<Core>, member: &Member) -> JoinSet<()> {
     jobs.extend((0..core.settings.tuning.workers).map(|_| placer().woken_by(&core.wake.placement)));
     jobs.extend(moderation::jobs(core));
     if core.store.folder().is_none() {
+        core.disk_cache.turn_on();
         jobs.push(core.job("disk cache", CACHE_SWEEP, |core| async move {
             packs::read::cached::sweep(&core).await.map(|()| false)
         }));

@@ -83,7 +83,9 @@ def cold_views(wall: Wall, name: str, target: float | None) -> Iterator[Row]:
                 list(browser.map(server.get, paths))
                 gets, received = gets + wall.store.gets, received + wall.store.received
         each = gets / sum(map(len, VIEWS))
-        row = Row(f"Store requests for a cold view of {name}{cache}", f"{each:.2f} a chunk; {received / len(VIEWS) / 1e6:.0f} MB a view")
+        row = Row(
+            f"Store requests for a cold view of {name}{cache}", f"{each:.2f} a chunk; {received / len(VIEWS) / 1e6:.0f} MB a view"
+        )
         yield Row(row.work, row.measured, f"at most {target}", each <= target) if target and not flags else row
 
 
@@ -142,9 +144,15 @@ def viewers() -> Iterator[Row]:
         walls.of_real_files("node")
         with serve(fresh("node")) as server:
             for level, side in enumerate((12, 6, 3)):
-                paths, before = [f"/chunks/{level}/{col}/{row}.jpg" for col in range(side) for row in range(side)], cpu(server.pid)
+                paths, before = (
+                    [f"/chunks/{level}/{col}/{row}.jpg" for col in range(side) for row in range(side)],
+                    cpu(server.pid),
+                )
                 size = statistics.mean(len(server.get(path)) for path in paths)
-                yield Row(f"A cold chunk of level {level}", f"{(cpu(server.pid) - before) / len(paths) * 1e3:.1f} CPU-ms; {size / 1e3:.0f} KB")
+                yield Row(
+                    f"A cold chunk of level {level}",
+                    f"{(cpu(server.pid) - before) / len(paths) * 1e3:.1f} CPU-ms; {size / 1e3:.0f} KB",
+                )
             for work, path in (("A warm chunk", "/chunks/0/%d/%d.jpg"), ("A poll of /api/changes", "/api/changes?since=1&%d%d")):
                 path = path.replace("since=1", f"since={server.json('/api/wall')['version']}")
                 yield Row(work, f"{1e6 / per_cpu_second(server.pid, server.url, at_random(path, 10, 10)):.0f} CPU-µs")
@@ -189,7 +197,9 @@ def faults() -> Iterator[Row]:
                     if dead:
                         wall.hold("pyramid")
                     times.append(takedown(first, second))
-                yield Row(f"A removal leaves another node's levels{name}, worst of 10", f"{max(times):.2f} s", "2 s", max(times) <= 2)
+                yield Row(
+                    f"A removal leaves another node's levels{name}, worst of 10", f"{max(times):.2f} s", "2 s", max(times) <= 2
+                )
         link = Relay(urllib.parse.urlsplit(wall.database).port)
         with serve(fresh("node"), "--database", wall.database.replace(f":{link.target[1]}/", f":{link.port}/")) as server:
             time.sleep(1)

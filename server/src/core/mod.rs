@@ -26,7 +26,7 @@ pub struct Core {
     pub db: Db,
     pub health: Health,
     pub store: Store,
-    /// Off unless the store is remote.
+    /// Off until the workers start, and unless the store is remote.
     pub disk_cache: Arc<DiskCache>,
     pub leases: Leases,
     pub location: Location,

@@ -87,7 +87,7 @@ impl Core {
         let (health, store) = (Health::watch(&db), store.marked());
         let disk_cache = Arc::new(DiskCache::new(
             location.data.join("cache"),
-            if store.folder().is_some() { 0 } else { location.disk_cache_mb * MB },
+            location.disk_cache_mb * MB,
             settings.limits.disk_reserve_mb * MB,
         ));
         Ok(Arc::new(Self {

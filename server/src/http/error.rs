@@ -7,7 +7,7 @@ use axum::{
 };
 use tilewall_shared::api::ErrorBody;
 
-use crate::refusal::Refusal;
+use crate::{refusal::Refusal, store};
 
 pub struct ApiError(pub Refusal);
 
@@ -33,7 +33,7 @@ impl<E: Into<anyhow::Error>> From<E> for ApiError {
                     .retry_after(600)
             }
             Some(_) => unavailable("database_unavailable", "database"),
-            None if error.chain().any(|cause| cause.is::<opendal::Error>()) => {
+            None if error.chain().any(|cause| cause.is::<store::Failure>()) => {
                 unavailable("store_unavailable", "store of pictures")
             }
             None => Refusal::new(

@@ -107,17 +107,20 @@ async fn renew(holder: Weak<Holder>) {
         tokio::time::sleep(RENEWAL).await;
         let Some(holder) = holder.upgrade() else { return };
         let tokens: Vec<i64> = holder.tokens.lock().unwrap().iter().copied().collect();
-        // One at a time, since a statement that locked several could deadlock with their users.
-        for token in tokens {
-            let renewal = sql(
-                "UPDATE leases SET until_ms = NOW_MS + ? WHERE token = ? AND until_ms > NOW_MS",
-            );
-            let renewal = renewal.bind(TERM_MS).bind(token).run(&holder.db);
-            // A connection that hangs must not end all renewals for good.
-            let renewal = tokio::time::timeout(Duration::from_millis(TERM_MS.into()), renewal);
-            if let Err(error) = renewal.await.map_err(anyhow::Error::from).flatten() {
-                tracing::warn!(error = format!("{error:#}"), "a lease could not be renewed");
-            }
+        if tokens.is_empty() {
+            continue;
+        }
+        // A row that is locked is being confirmed or given back, and must not hold up the others.
+        let renewal = sql("UPDATE leases SET until_ms = NOW_MS + ? WHERE name IN
+            (SELECT name FROM leases WHERE until_ms > NOW_MS AND token IN")
+        .bind(TERM_MS)
+        .list(tokens)
+        .push(if holder.db.is_sqlite() { ")" } else { "FOR UPDATE SKIP LOCKED)" })
+        .run(&holder.db);
+        // A connection that hangs must not end all renewals for good.
+        let renewal = tokio::time::timeout(Duration::from_millis(TERM_MS.into()), renewal);
+        if let Err(error) = renewal.await.map_err(anyhow::Error::from).flatten() {
+            tracing::warn!(error = format!("{error:#}"), "the leases could not be renewed");
         }
     }
 }

@@ -4,22 +4,25 @@
 //! synced: a reader checks what it gets.
 
 use std::{
-    fs::{self, DirBuilder, File},
+    fs::{self, DirBuilder, DirEntry, File},
     io::{self, ErrorKind},
     ops::Range,
     os::unix::fs::{DirBuilderExt, FileExt, MetadataExt},
     path::PathBuf,
-    sync::atomic::{AtomicU64, Ordering},
+    sync::atomic::{AtomicBool, AtomicU64, Ordering},
     time::{Duration, SystemTime},
 };
 
 use anyhow::Result;
 use bytes::Bytes;
 
-/// All of its methods but [`Self::share`] block.
+const SUFFIX: &str = ".tiles";
+
+/// The methods that touch the disk block.
 pub struct DiskCache {
     folder: PathBuf,
     limit: u64,
+    is_on: AtomicBool,
     /// Free disk that it leaves alone.
     reserve: u64,
     /// What the folder held when it was last listed, and what this process has added since.
@@ -31,11 +34,16 @@ impl DiskCache {
     pub fn new(folder: PathBuf, limit: u64, reserve: u64) -> Self {
         let fetching = moka::future::Cache::builder().time_to_live(Duration::from_secs(1)).build();
         // Counting it as full makes the first write list it.
-        Self { folder, limit, reserve, bytes: AtomicU64::new(limit), fetching }
+        Self { folder, limit, is_on: false.into(), reserve, bytes: AtomicU64::new(limit), fetching }
+    }
+
+    /// Only for a process that goes on clearing it. A command would leave copies that outlive an erasure.
+    pub fn turn_on(&self) {
+        self.is_on.store(self.limit > 0, Ordering::Relaxed);
     }
 
     pub fn is_on(&self) -> bool {
-        self.limit > 0
+        self.is_on.load(Ordering::Relaxed)
     }
 
     /// Those who fetch the same file at the same time get the outcome of one fetch.
@@ -50,7 +58,7 @@ impl DiskCache {
     }
 
     pub fn read(&self, name: &str, range: Range<u64>) -> io::Result<Bytes> {
-        let file = File::open(self.folder.join(name))?;
+        let file = File::open(self.path(name))?;
         let mut bytes = vec![0; (range.end - range.start) as usize];
         file.read_exact_at(&mut bytes, range.start)?;
         file.set_modified(SystemTime::now())?;
@@ -60,7 +68,7 @@ impl DiskCache {
     /// Makes the name exist. If it is removed before [`Self::fill`], the bytes go nowhere.
     pub fn create(&self, name: &str) -> io::Result<File> {
         DirBuilder::new().recursive(true).mode(0o700).create(&self.folder)?;
-        File::options().write(true).create(true).truncate(false).open(self.folder.join(name))
+        File::options().write(true).create(true).truncate(false).open(self.path(name))
     }
 
     /// Leaves the file empty if there is no room for it.
@@ -76,17 +84,18 @@ impl DiskCache {
         Ok(())
     }
 
+    /// Files that it did not make are left out, and so never removed.
     pub fn names(&self) -> io::Result<Vec<String>> {
-        match fs::read_dir(&self.folder) {
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(Vec::new()),
-            entries => {
-                entries?.map(|entry| Ok(entry?.file_name().to_string_lossy().into())).collect()
-            }
-        }
+        let entries: Vec<_> = match fs::read_dir(&self.folder) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
+            entries => entries?.collect::<Result<_, _>>()?,
+        };
+        let name = |entry: DirEntry| Some(entry.file_name().to_str()?.strip_suffix(SUFFIX)?.into());
+        Ok(entries.into_iter().filter_map(name).collect())
     }
 
     pub fn remove(&self, name: &str) -> io::Result<()> {
-        match fs::remove_file(self.folder.join(name)) {
+        match fs::remove_file(self.path(name)) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
             outcome => outcome,
         }
@@ -95,7 +104,7 @@ impl DiskCache {
     /// Removes the files that were used longest ago. It frees a tenth, so that it is rarely needed.
     pub fn trim(&self) -> io::Result<()> {
         let describe = |name: String| {
-            let file = fs::metadata(self.folder.join(&name)).ok()?;
+            let file = fs::metadata(self.path(&name)).ok()?;
             Some((file.modified().ok()?, file.len().max(file.blocks() * 512), name))
         };
         let mut files: Vec<_> = self.names()?.into_iter().filter_map(describe).collect();
@@ -113,5 +122,9 @@ impl DiskCache {
         self.bytes.store(total, Ordering::Relaxed);
         metrics::gauge!("tilewall_disk_cache_bytes").set(total as f64);
         Ok(())
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.join(format!("{name}{SUFFIX}"))
     }
 }

@@ -24,6 +24,11 @@ pub const MARKER: &str = "wall-id";
 /// What [`MARKER`] starts with until a restore into the store has finished.
 pub const RESTORING: &str = "restoring ";
 
+/// The store could not do what it was asked. The message holds no secret.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Failure(String);
+
 pub struct Store {
     operator: Operator,
     /// The same, with the longer time-out that sending a whole pack needs.
@@ -174,8 +179,8 @@ impl Store {
             causes.fold(error.message().to_owned(), |text, cause| format!("{text}: {cause}"));
         let text = self.secrets.iter().fold(text, |text, secret| text.replace(secret, "…"));
         let line = Vec::from_iter(text.split_whitespace().take(80)).join(" ");
-        anyhow::Error::new(Error::new(error.kind(), line).set_persistent())
-            .context(format!("cannot {what} the store {}", self.name))
+        let line = if line.is_empty() { error.kind().to_string() } else { line };
+        Failure(format!("cannot {what} the store {}: {line}", self.name)).into()
     }
 
     /// A new or deleted name is durable only once its folder is.

@@ -1,7 +1,10 @@
 //! While the store is silent, one read at a time waits for it and the others fail at once.
 //! Otherwise they would fill the line in which chunks that need no store are drawn too.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::{
+    sync::atomic::{AtomicBool, Ordering},
+    time::Duration,
+};
 
 use opendal::{Error, ErrorKind, Result};
 use tokio::sync::Mutex;
@@ -15,7 +18,7 @@ pub struct Outage {
 }
 
 /// Long enough for the one read to succeed, if the store is back.
-const PATIENCE: std::time::Duration = std::time::Duration::from_millis(250);
+const PATIENCE: Duration = Duration::from_millis(250);
 
 impl Outage {
     pub async fn guard<T>(&self, read: impl Future<Output = Result<T>>) -> Result<T> {

@@ -134,7 +134,7 @@ pub async fn sweep(core: &Core) -> Result<()> {
                 cache.remove(&name)?;
             }
         }
-        cache.trim()
+        if cache.is_on() { cache.trim() } else { Ok(()) }
     };
     blocking(clear).await?.context(CANNOT)
 }

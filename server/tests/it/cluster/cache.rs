@@ -82,6 +82,11 @@ async fn an_erased_tile_leaves_every_cache_and_is_not_fetched_again() {
     second.pixels("/tiles/4/0.webp").await;
     assert!(holds(&wall.path("b"), &kept) && !holds(&wall.path("b"), &erased));
 
+    let stranger = wall.location.data.join("cache/notes.txt");
+    std::fs::write(&stranger, "not the wall's").unwrap();
     wall.run(&["compact"]).await;
-    assert!(!holds(&wall.location.data, &erased));
+    assert!(!holds(&wall.location.data, &erased) && stranger.exists());
+    // Nothing would clear what a command kept.
+    wall.run(&["verify", "--data", "elsewhere"]).await;
+    assert!(!wall.path("elsewhere").exists());
 }

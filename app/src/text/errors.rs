@@ -45,6 +45,7 @@ const CAUSES: &[(&str, &str)] = &[
     ("quarantined", "这张图片已被隔离。"),
     ("queue_full", "等待审核的图片太多，请稍后再试。"),
     ("receipt_needed", "需要这张图片的回执。"),
+    ("reported_again", "这张图片有新的举报，请刷新后查看。"),
     ("text_too_long", "文字太长。"),
     ("too_complex", "图片过于复杂，无法处理。"),
     ("too_many_pixels", "图片的像素太多。"),

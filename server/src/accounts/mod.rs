@@ -125,7 +125,7 @@ async fn commit_with_an_admin(mut tx: Tx, actor: &str) -> Result<()> {
     tx.commit().await
 }
 
-/// Ends the account's sessions too.
+/// Ends the account's sessions and withdraws its invitations too, since a thief may have made either.
 pub async fn set_password(db: &Db, actor: &str, id: i64, password: password::Hash) -> Result<()> {
     let mut tx = db.write().await?;
     let name = sql("UPDATE accounts SET password_hash = ? WHERE id = ? RETURNING name")
@@ -133,6 +133,7 @@ pub async fn set_password(db: &Db, actor: &str, id: i64, password: password::Has
         .bind(id);
     let name: String = name.first(&mut tx).await?.ok_or_else(missing)?;
     sessions::end_all(&mut tx, id).await?;
+    invitations::withdraw_all(&mut tx, &name).await?;
     audit::write(&mut tx, actor, "password", Some(&name), &[]).await?;
     tx.commit().await
 }

@@ -8,7 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::{core::blocking, refusal::Refusal};
 
-const PASSWORD_MAX: usize = 1000;
+pub(super) const PASSWORD_MAX: usize = 1000;
 
 /// Each hash takes 19 MB and a core, and a crowd at the sign-in form must leave some of both.
 static HASHING: Semaphore = Semaphore::const_new(2);

@@ -43,6 +43,10 @@ async fn verify(
     name: &str,
     password: &str,
 ) -> Result<(i64, password::Hash)> {
+    // Normalising a text can make it many times longer.
+    if name.len().max(password.len()) > 4 * password::PASSWORD_MAX {
+        return Err(wrong().into());
+    }
     let name = folded(name);
     let account = key(core, "account", name.as_bytes());
     // The tight limit is on the pair, so that one stranger's guesses do not lock an account's owner out.
@@ -56,12 +60,23 @@ async fn verify(
         },
         Limit { what: "wrong passwords for one account", whose: account, burst: 200, hourly: 400 },
     ];
-    limiter::spend(core, &limits).await?;
+    // Nor do a crowd's, in a browser with which the owner has signed in.
+    let browser = account ^ sender.browser;
+    let familiar =
+        sql("SELECT EXISTS (SELECT 1 FROM familiar_browsers WHERE id = ?)").bind(browser);
+    let own = [Limit { whose: browser, ..limits[0] }];
+    let limits: &[Limit] = if familiar.one(&core.db).await? { &own } else { &limits };
+    limiter::spend(core, limits).await?;
     let found = sql("SELECT id, password_hash FROM accounts WHERE folded = ?").bind(name);
     let found: Option<(i64, String)> = found.first(&core.db).await?;
     let matches = password::matches(password, found.clone().map(|(_, hash)| hash)).await?;
     let (id, hash) = found.filter(|_| matches).ok_or_else(wrong)?;
-    limiter::refund(core, &limits).await?;
+    limiter::refund(core, limits).await?;
+    sql("INSERT INTO familiar_browsers VALUES (?, NOW_MS / 1000 + ?) ON CONFLICT (id) DO UPDATE SET expires_at = excluded.expires_at")
+        .bind(browser)
+        .bind(2 * LIFETIME_SECONDS)
+        .run(&core.db)
+        .await?;
     Ok((id, password::Hash(hash)))
 }
 

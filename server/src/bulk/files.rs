@@ -17,6 +17,8 @@ use walkdir::WalkDir;
 const LITTER_FOLDERS: [&str; 7] =
     [".git", ".thumbnails", ".Trash", ".Trashes", "$RECYCLE.BIN", "@eaDir", "__MACOSX"];
 const LITTER_FILES: [&str; 3] = [".DS_Store", "Thumbs.db", "desktop.ini"];
+const WALL_FILES: [&str; 5] =
+    ["wall.sqlite", "wall.sqlite-wal", "wall.sqlite-shm", "packs", "cache"];
 const PICTURE_EXTENSIONS: [&str; 13] = [
     "avif", "bmp", "gif", "heic", "heif", "ico", "jpeg", "jpg", "png", "svg", "tif", "tiff", "webp",
 ];
@@ -29,7 +31,7 @@ pub struct Found {
 
 /// Every file in or under the paths, by name.
 ///
-/// The wall's own `data` folder is left out: closing a file of SQLite's drops this process's locks on it.
+/// The wall's own files in `data` are left out: closing one of SQLite's drops this process's locks on it.
 pub fn walk(
     paths: Vec<PathBuf>,
     data: &Path,
@@ -37,11 +39,11 @@ pub fn walk(
     let data = data.canonicalize().ok();
     let entries = paths.into_iter().flat_map(move |path| {
         let data = data.clone();
-        let is_data =
-            move |folder: &Path| folder.canonicalize().is_ok_and(|folder| Some(folder) == data);
         let entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
         entries.filter_entry(move |entry| {
-            !(entry.depth() > 0 && entry.file_type().is_dir() && is_data(entry.path()))
+            let is_in_data =
+                || entry.path().canonicalize().is_ok_and(|path| path.parent() == data.as_deref());
+            !(WALL_FILES.iter().any(|name| entry.file_name() == *name) && is_in_data())
         })
     });
     entries.filter_map(|entry| match entry {

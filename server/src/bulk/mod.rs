@@ -14,10 +14,10 @@ use anyhow::Result;
 use futures::{StreamExt, stream};
 use tilewall_pixels::Raster;
 use tilewall_shared::grid::Size;
-use tokio::sync::mpsc;
+use tokio::sync::{Semaphore, mpsc};
 
 use crate::{
-    core::{Core, cores},
+    core::{Core, blocking, cores},
     packs::format,
     pictures::{Prepared, text::Text},
     pyramid::{self, draw},
@@ -28,6 +28,8 @@ const BATCH_TILES: u64 = 20_000;
 const BATCH_TIME: Duration = Duration::from_secs(15);
 /// The tiles that a thread prepares in one go.
 const ERRAND_TILES: u64 = 32;
+/// The tiles whose pixels may be in memory at once, 16 KB each, however many cores there are.
+const DECODED_TILES: u64 = 10_000;
 
 /// Something that becomes one picture.
 pub trait Input: Send + 'static {
@@ -92,6 +94,8 @@ pub async fn add<I: Input>(
     }
     preparing.await??;
     if !options.pending {
+        // An interrupted run may have left some undrawn.
+        pyramid::writer::catch_up(core, &Default::default()).await?;
         // By then, any server beside this process has seen the last change.
         tokio::time::sleep(pyramid::feed::TRUSTED).await;
     }
@@ -104,6 +108,7 @@ async fn prepare<I: Input>(
     sender: mpsc::Sender<Vec<Item>>,
 ) -> Result<()> {
     let mut inputs = inputs.take_while(|_| !core.stop.is_cancelled()).fuse();
+    let room = Arc::new(Semaphore::new(DECODED_TILES as usize));
     let errands = std::iter::from_fn(move || {
         let (mut errand, mut tiles) = (Vec::new(), 0);
         while tiles < ERRAND_TILES
@@ -112,8 +117,12 @@ async fn prepare<I: Input>(
             tiles += input.size().tiles();
             errand.push(input);
         }
-        let run = move || errand.into_iter().filter_map(Item::new).collect::<Vec<_>>();
-        (tiles > 0).then(|| tokio::task::spawn_blocking(run))
+        let room = room.clone().acquire_many_owned(tiles.min(DECODED_TILES) as u32);
+        let run = async move {
+            let _room = room.await?;
+            blocking(move || Vec::from_iter(errand.into_iter().filter_map(Item::new))).await
+        };
+        (tiles > 0).then(|| tokio::spawn(run))
     });
     let mut done = stream::iter(errands).buffered(cores() + 1).boxed();
     let mut next = Vec::new().into_iter().peekable();
@@ -128,7 +137,7 @@ async fn prepare<I: Input>(
                     room.send(batch);
                     return Ok(());
                 };
-                next = items?.into_iter().peekable();
+                next = items??.into_iter().peekable();
                 continue;
             };
             tiles += item.prepared.size.tiles();

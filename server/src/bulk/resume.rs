@@ -1,34 +1,48 @@
 //! Remembers what an import has added until it is finished, so that running it again adds no doubles.
 
-use std::{os::unix::ffi::OsStrExt, path::Path};
+use std::{
+    os::unix::{ffi::OsStrExt, fs::MetadataExt},
+    path::{Path, PathBuf},
+};
 
 use anyhow::Result;
 use sha2::{Digest, Sha256};
-use tilewall_shared::api::PictureId;
+use tilewall_shared::{api::PictureId, grid::Size};
 
 use crate::db::{Db, Tx, sql};
 
-/// A file, by a hash of its path.
+/// A file, by a hash of its path, length and date. Another picture under the same name is another file.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Key([u8; 8]);
 
-/// An import, by a hash of the paths that it was given.
+/// An import, by a hash of what it was asked for.
 #[derive(Clone, Copy)]
 pub struct Run(i64);
 
 impl Key {
     pub fn of(path: &Path) -> Self {
-        let hash = Sha256::digest(path.as_os_str().as_bytes());
-        Self(std::array::from_fn(|index| hash[index]))
+        let version =
+            path.metadata().map(|file| [file.len() as i64, file.mtime(), file.mtime_nsec()]);
+        Self(hash(path, version.unwrap_or_default()))
     }
 }
 
+fn hash(path: &Path, numbers: [i64; 3]) -> [u8; 8] {
+    let numbers = numbers.map(i64::to_le_bytes);
+    let hash = Sha256::new()
+        .chain_update(numbers.as_flattened())
+        .chain_update(path.as_os_str().as_bytes())
+        .finalize();
+    std::array::from_fn(|index| hash[index])
+}
+
 impl Run {
-    pub fn of<'a>(paths: impl IntoIterator<Item = &'a Path>) -> Self {
+    pub fn of(paths: &[PathBuf], size: Size, pending: bool) -> Self {
+        let options = [size.width.into(), size.height.into(), pending.into()];
         Self(
             paths
-                .into_iter()
-                .map(|path| i64::from_le_bytes(Key::of(path).0))
+                .iter()
+                .map(|path| i64::from_le_bytes(hash(path, options)))
                 .fold(0, i64::wrapping_add),
         )
     }

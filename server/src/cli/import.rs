@@ -17,6 +17,7 @@ use crate::{
         resume::Run,
     },
     core::IfMissing,
+    moderation::blocks,
     pictures,
     settings::{LimitSettings, Location, Settings, Tuning},
 };
@@ -27,7 +28,7 @@ pub struct Import {
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Queue the pictures for review instead of placing them
-    #[arg(long, env = "TILEWALL_PENDING")]
+    #[arg(long, env = "TILEWALL_PENDING", value_parser = clap::builder::BoolishValueParser::new())]
     pending: bool,
     /// The size of each picture, in tiles
     #[arg(long, env = "TILEWALL_SIZE", value_name = "WxH", default_value = "1x1")]
@@ -48,11 +49,13 @@ pub struct Import {
 
 impl Import {
     pub async fn run(self) -> Result<()> {
-        let find = |path: &PathBuf| {
-            path.canonicalize().with_context(|| format!("cannot read {}", path.display()))
-        };
-        let paths: Vec<_> = self.paths.iter().map(find).collect::<Result<_>>()?;
-        let run = Run::of(paths.iter().map(PathBuf::as_path));
+        // A missing path among others fails like any bad file. By itself, it must make no wall.
+        if let [path] = &self.paths[..] {
+            path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
+        }
+        let find = |path: &PathBuf| path.canonicalize().or_else(|_| std::path::absolute(path));
+        let paths: Vec<_> = self.paths.iter().map(find).collect::<Result<_, _>>()?;
+        let run = Run::of(&paths, self.size, self.pending);
         let data = self.location.data.clone();
         let walk = || files::walk(paths.clone(), &data);
         let captions = match &self.captions {
@@ -78,7 +81,7 @@ impl Import {
                 None => None,
             };
             let bar = bar("Files", walk().count().saturating_sub(done.len()) as u64);
-            let reader = Reader::new(&core.settings, bar.clone());
+            let reader = Reader::new(&core.settings, blocks::digests(&core.db).await?, bar.clone());
             let inputs = reader.clone().inputs(walk(), done, captions, self.size);
             let options = bulk::Options { pending: self.pending, licence, run: Some(run) };
             let added = bulk::add(core, inputs, options).await?;

@@ -19,7 +19,7 @@ pub enum Command {
     /// Show the nodes, their leases, the queues, storage and failing jobs
     Status {
         /// Print what GET /api/status answers
-        #[arg(long, env = "TILEWALL_JSON")]
+        #[arg(long, env = "TILEWALL_JSON", value_parser = clap::builder::BoolishValueParser::new())]
         json: bool,
         #[command(flatten)]
         location: Location,

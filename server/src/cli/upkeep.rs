@@ -42,8 +42,13 @@ impl Compact {
             bar.finish_and_clear();
             outcome?;
             let (packs, bytes) = compactor::totals(&core.db).await?;
+            let left = if core.db.is_sqlite() {
+                "Nothing erased is left."
+            } else {
+                "Nothing erased is left, except in PostgreSQL's own logs and dead rows."
+            };
             println!(
-                "Nothing erased is left. The store has {}, with {} of tiles.",
+                "{left} The store has {}, with {} of tiles.",
                 count(packs, "pack"),
                 HumanBytes(bytes)
             );
@@ -56,7 +61,7 @@ impl Compact {
 #[derive(Args)]
 pub struct Verify {
     /// Mend what can be derived again: chunks, maps of free tiles, counts, and packs' tables of contents
-    #[arg(long, env = "TILEWALL_REPAIR")]
+    #[arg(long, env = "TILEWALL_REPAIR", value_parser = clap::builder::BoolishValueParser::new())]
     repair: bool,
     #[command(flatten)]
     location: Location,

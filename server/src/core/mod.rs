@@ -13,7 +13,6 @@ pub use stamps::Stamps;
 use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
 
-pub use crate::store::MARKER;
 use crate::{
     db::Db,
     jobs::{Job, Leases},
@@ -31,7 +30,7 @@ pub struct Core {
     pub leases: Leases,
     pub location: Location,
     pub settings: Settings,
-    /// Tells this wall's store and backups from another's.
+    /// Tells this wall's backups and exports from another's.
     pub id: String,
     /// The key of the wall's keyed hashes.
     pub secret: Vec<u8>,

@@ -1,6 +1,10 @@
 //! Opens a wall, and refuses a database and a store that do not belong together.
 
-use std::{os::unix::fs::DirBuilderExt, sync::Arc};
+use std::{
+    fs::File,
+    os::unix::fs::{DirBuilderExt, OpenOptionsExt},
+    sync::Arc,
+};
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -66,7 +70,15 @@ impl Core {
         ensure!(!in_use || has_file(), orphaned());
         let db = match &location.database {
             Some(url) => Db::postgres(url).await?,
-            None => Db::sqlite(&location.sqlite_file()).await?,
+            None => {
+                // The folder may be the operator's own, and open to others. SQLite's other files take this mode.
+                _ = File::options()
+                    .write(true)
+                    .create_new(true)
+                    .mode(0o600)
+                    .open(location.sqlite_file());
+                Db::sqlite(&location.sqlite_file()).await?
+            }
         };
         if !schema::exists(&db).await? {
             ensure!(!in_use, orphaned());
@@ -79,8 +91,9 @@ impl Core {
             "this wall's data has the newer format {format}, and this tilewall reads up to {}; upgrade tilewall",
             schema::VERSION
         );
-        let (id, secret): (String, _) = sql("SELECT id, secret FROM wall").one(&db).await?;
-        claim(&db, &store, &id).await?;
+        let (id, secret, mark): (_, _, String) =
+            sql("SELECT id, secret, store_mark FROM wall").one(&db).await?;
+        claim(&db, &store, &mark).await?;
         check_packs(&db, &store, &files).await?;
         let leases = Leases::new(db.clone());
         let (stamps, wake, stop) = Default::default();
@@ -110,16 +123,16 @@ impl Core {
 async fn create(db: &Db) -> Result<()> {
     let mut tx = db.write().await?;
     if schema::create(&mut tx).await? {
-        let row = sql("INSERT INTO wall VALUES (?, ?, ?, 0)")
+        let row = sql("INSERT INTO wall VALUES (?, ?, ?, ?, 0)")
             .bind(schema::VERSION)
             .bind(secret::generate());
-        row.bind(rand::random::<[u8; 32]>().to_vec()).run(&mut tx).await?;
+        row.bind(rand::random::<[u8; 32]>().to_vec()).bind(secret::generate()).run(&mut tx).await?;
     }
     tx.commit().await
 }
 
 /// Marks a new wall's store, or checks the mark of an old one.
-async fn claim(db: &Db, store: &Store, id: &str) -> Result<()> {
+async fn claim(db: &Db, store: &Store, mark: &str) -> Result<()> {
     let foreign = || {
         format!(
             "the store {} belongs to another wall than this database; check --store and --database",
@@ -131,14 +144,14 @@ async fn claim(db: &Db, store: &Store, id: &str) -> Result<()> {
         if !sql("SELECT has_store FROM wall FOR UPDATE").one::<bool>(&mut tx).await? {
             // A crash may have left a part of this wall's own mark.
             let found = store.get(MARKER).await?.unwrap_or_default();
-            ensure!(id.as_bytes().starts_with(&found), foreign());
-            store.put(MARKER, id.to_owned().into()).await?;
+            ensure!(mark.as_bytes().starts_with(&found), foreign());
+            store.put(MARKER, mark.to_owned().into()).await?;
             sql("UPDATE wall SET has_store = 1").run(&mut tx).await?;
         }
         return tx.commit().await;
     }
     match store.get(MARKER).await? {
-        Some(found) if found.trim_ascii() == id.as_bytes() => Ok(()),
+        Some(found) if found.trim_ascii() == mark.as_bytes() => Ok(()),
         Some(_) => bail!(foreign()),
         None => bail!(
             "the store {} is unexpectedly empty: it lacks the file {MARKER}; mount its volume, or check --store",

@@ -39,10 +39,17 @@ async fn upload(
     request: HeaderMap,
     form: Form,
 ) -> Reply<(StatusCode, Json<Uploaded>)> {
-    // Refused here and not by the extractor, the form is drained and the client gets to read why.
-    let uploader = uploader?;
-    app.core.check_disk()?;
     let key = idempotency_key(&request)?;
+    // Refused here and not by the extractor, the form is drained and the client gets to read why.
+    let uploader = match uploader
+        .and_then(|uploader| Ok(app.core.check_disk().map(|()| uploader)?))
+    {
+        Ok(uploader) => uploader,
+        // What has arrived already is owed its receipt, whatever has closed the door since.
+        Err(refusal) => {
+            return Ok((StatusCode::CREATED, Json(app.intake.earlier(key).await?.ok_or(refusal)?)));
+        }
+    };
     let (file, fields) = form.read(&app).await?;
     let (size, crop) = (fields.size()?, fields.crop()?);
     app.intake.check_size(size, &uploader)?;

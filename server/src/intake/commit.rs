@@ -9,7 +9,7 @@ use tokio::sync::{mpsc, oneshot};
 use super::Uploader;
 use crate::{
     core::{Core, now},
-    db::{self, sql},
+    db::{self, On, sql},
     moderation::sender,
     packs::staging,
     pictures::{
@@ -59,27 +59,33 @@ async fn commit(
     let mut tx = core.db.write().await?;
     // The lock also keeps another node from taking the same key at the same time.
     let mut counts = Counts::lock(&mut tx).await?;
-    let mut known: HashMap<Vec<u8>, (PictureId, Status)> = HashMap::new();
     let keys: Vec<_> = group
         .iter()
         .filter(|upload| upload.repeatable)
         .map(|upload| upload.receipt_hash.clone())
         .collect();
-    if !keys.is_empty() {
-        let query = sql(
-            "SELECT k.hash, p.id, p.status FROM upload_keys k JOIN pictures p ON p.id = k.picture WHERE k.hash IN",
-        );
-        known.extend(query.list(keys).all::<(Vec<u8>, (PictureId, Status))>(&mut tx).await?);
-    }
+    let mut known = known(&mut tx, keys).await?;
     let first = counters::picture_ids(&mut tx, group.len()).await?;
     let (mut answers, mut new) = (Vec::new(), Vec::new());
     for (id, upload) in (first..).map(PictureId).zip(group) {
         let (tiles, public) = (upload.prepared.size.tiles(), upload.uploader.is_public());
         answers.push(match known.get(&upload.receipt_hash) {
-            Some(earlier) => Ok(*earlier),
+            Some(&(id, status, digest))
+                if digest.is_none_or(|digest| digest == upload.prepared.digest) =>
+            {
+                Ok((id, status))
+            }
+            Some(_) => Err(Refusal::new(
+                422,
+                "key_reused",
+                "That Idempotency-Key came with another picture. Use a new key for each.",
+            )),
             None => counts.admit(&core.settings.limits, tiles, public).map(|()| {
                 counts.count(1, Status::Pending, false, tiles, public);
-                known.insert(upload.receipt_hash.clone(), (id, Status::Pending));
+                known.insert(
+                    upload.receipt_hash.clone(),
+                    (id, Status::Pending, Some(upload.prepared.digest)),
+                );
                 new.push((id, upload));
                 (id, Status::Pending)
             }),
@@ -107,6 +113,20 @@ async fn commit(
     db::insert(&mut tx, "INSERT INTO upload_keys", keys).await?;
     tx.commit().await?;
     Ok(answers)
+}
+
+/// The pictures that came with these keys, each with its digest until it is erased.
+pub(super) async fn known<'a>(
+    on: impl Into<On<'a>>,
+    keys: Vec<Vec<u8>>,
+) -> Result<HashMap<Vec<u8>, (PictureId, Status, Option<i64>)>> {
+    if keys.is_empty() {
+        return Ok(HashMap::new());
+    }
+    let query = sql(
+        "SELECT k.hash, p.id, p.status, p.digest FROM upload_keys k JOIN pictures p ON p.id = k.picture WHERE k.hash IN",
+    );
+    Ok(query.list(keys).all::<(Vec<u8>, _)>(on).await?.into_iter().collect())
 }
 
 pub async fn forget_old_keys(core: &Core) -> Result<()> {

@@ -76,11 +76,7 @@ impl Intake {
         self.check_size(prepared.size, &uploader)?;
         self.core.check_disk()?;
         blocks::check(&self.core.db, prepared.digest).await?;
-        // Receipts are stored hashed, so one that may be asked for again is derived from the key.
-        let derive = |key: &str| {
-            secret::encode(&secret::keyed(&self.core.secret, "receipt", key.as_bytes()))
-        };
-        let receipt = key.map_or_else(secret::generate, derive);
+        let receipt = key.map_or_else(secret::generate, |key| self.receipt(key));
         let (reply, answer) = oneshot::channel();
         let upload = Upload {
             prepared,
@@ -93,5 +89,17 @@ impl Intake {
         self.commits.send(upload).await.ok().context("intake has stopped")?;
         let (id, status) = answer.await??;
         Ok(Uploaded { id, status, receipt })
+    }
+
+    /// The answer to the upload that came with this key, if one did.
+    pub async fn earlier(&self, key: Option<&str>) -> Result<Option<Uploaded>> {
+        let Some(receipt) = key.map(|key| self.receipt(key)) else { return Ok(None) };
+        let known = commit::known(&self.core.db, vec![secret::hash(&receipt)]).await?;
+        Ok(known.into_values().next().map(|(id, status, _)| Uploaded { id, status, receipt }))
+    }
+
+    /// Receipts are stored hashed, so one that may be asked for again is derived from the key.
+    fn receipt(&self, key: &str) -> String {
+        secret::encode(&secret::keyed(&self.core.secret, "receipt", key.as_bytes()))
     }
 }

@@ -1,7 +1,10 @@
 //! Blocked pictures. A block keeps the digest of the exact pixels, to refuse them, and a likeness,
 //! to flag near copies. Neither is ever served, and both outlast erasure.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
 
 use anyhow::Result;
 use tilewall_pixels::Likeness;
@@ -40,6 +43,11 @@ pub async fn check(db: &Db, digest: i64) -> Result<()> {
     Ok(())
 }
 
+/// The digests of all that [`check`] refuses.
+pub async fn digests(db: &Db) -> Result<HashSet<i64>> {
+    Ok(HashSet::from_iter(sql("SELECT digest FROM blocked_pictures").all::<i64>(db).await?))
+}
+
 /// Made when they are needed and never stored, so that erasure has no thumbnails to find.
 pub async fn likenesses(core: &Core, ids: &[PictureId]) -> Result<Likenesses> {
     let small =
@@ -47,8 +55,10 @@ pub async fn likenesses(core: &Core, ids: &[PictureId]) -> Result<Likenesses> {
     let mut found = HashMap::new();
     for id in small.list(ids.iter().copied()).all(&core.db).await? {
         match packs::read::picture(core, id).await {
-            Ok(Some(pixels)) => found.extend(
-                blocking(move || Likeness::of(&pixels)).await?.map(|likeness| (id, likeness)),
+            Ok(Some(parts)) => found.extend(
+                blocking(move || Likeness::of(&parts.pixels().ok()?))
+                    .await?
+                    .map(|likeness| (id, likeness)),
             ),
             Ok(None) => {}
             // A takedown must not wait for the store.

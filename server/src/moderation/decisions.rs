@@ -58,13 +58,7 @@ pub async fn decide(core: &Core, staff: &Staff, decision: Decision) -> Result<De
         action.name().into()
     };
     let entry =
-        audit::write(&mut tx, &staff.name, &kind, reason.as_deref(), &decided.applied).await?;
-    let rows = decided
-        .applied
-        .iter()
-        .zip(previous)
-        .map(|(&id, previous)| [id.into(), entry.into(), previous.into()]);
-    db::insert(&mut tx, "INSERT INTO decisions", rows.collect()).await?;
+        record(&mut tx, staff, &kind, reason.as_deref(), &decided.applied, previous).await?;
     tally(&mut tx, action, decided.applied.len()).await?;
     tx.commit().await?;
     if action == Action::Quarantine {
@@ -75,6 +69,22 @@ pub async fn decide(core: &Core, staff: &Staff, decision: Decision) -> Result<De
         );
     }
     Ok(Decided { entry: Some(entry), ..decided })
+}
+
+/// Logs a decision with the status that each picture had, so that it can be taken back. Returns its entry.
+pub(super) async fn record(
+    tx: &mut Tx,
+    staff: &Staff,
+    kind: &str,
+    reason: Option<&str>,
+    ids: &[PictureId],
+    previous: Vec<Option<Status>>,
+) -> Result<i64> {
+    let entry = audit::write(tx, &staff.name, kind, reason, ids).await?;
+    let rows =
+        ids.iter().zip(previous).map(|(&id, previous)| [id.into(), entry.into(), previous.into()]);
+    db::insert(tx, "INSERT INTO decisions", rows.collect()).await?;
+    Ok(entry)
 }
 
 fn check(staff: &Staff, Decision { ids, action, block, .. }: &Decision) -> Result<(), Refusal> {

@@ -1,4 +1,4 @@
-//! What an upload from the public must pass before its file is read: the pause, bans and rates.
+//! What an upload from the public must pass before its file is read: the pause, bans, room and rates.
 
 use anyhow::Result;
 use tilewall_shared::api::moderation::Record;
@@ -12,6 +12,7 @@ use super::{
 use crate::{
     core::Core,
     db::{Db, sql},
+    pictures::counters::Counts,
     refusal::Refusal,
 };
 
@@ -25,6 +26,7 @@ pub async fn admit(core: &Core, sender: Sender) -> Result<()> {
             .into());
     }
     bans::check(&core.db, sender).await?;
+    Counts::read(&core.db).await?.admit(&core.settings.limits, 1, true)?;
     let guards = &core.settings.guards;
     let limits = [
         Limit {

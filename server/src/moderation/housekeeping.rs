@@ -11,7 +11,8 @@ use crate::{
 
 const UPLOADER_SECONDS: u32 = 30 * 24 * 3600;
 
-const EXPIRED: [&str; 5] = [
+const EXPIRED: [&str; 6] = [
+    "DELETE FROM familiar_browsers WHERE expires_at <= NOW_MS / 1000",
     "DELETE FROM sessions WHERE expires_at <= NOW_MS / 1000",
     "DELETE FROM invitations WHERE expires_at <= NOW_MS / 1000",
     "DELETE FROM review_skips WHERE expires_at <= NOW_MS / 1000",

@@ -84,20 +84,30 @@ pub async fn queue(db: &Db, staff: &Staff) -> Result<Vec<Reported>> {
     Ok(queue)
 }
 
-/// Closes a picture's reports and leaves it on the wall.
-pub async fn dismiss(db: &Db, staff: &Staff, picture: PictureId) -> Result<()> {
+/// Closes a picture's reports and leaves it on the wall, unless there are more than were `seen`.
+pub async fn dismiss(db: &Db, staff: &Staff, picture: PictureId, seen: Option<u64>) -> Result<()> {
     let mut tx = db.write().await?;
-    if delete(&mut tx, &[picture]).await? == 0 {
-        return Err(Refusal::not_found("That picture has no open reports.").into());
+    let count =
+        sql("SELECT r.reports").push(OPEN).push("AND r.picture = ? FOR UPDATE").bind(picture);
+    let count: Option<u64> = count.first(&mut tx).await?;
+    let count = count.ok_or_else(|| Refusal::not_found("That picture has no open reports."))?;
+    if seen.is_some_and(|seen| count > seen) {
+        let message = "That picture has been reported again. Reload the page to read why.";
+        return Err(Refusal::new(409, "reported_again", message).into());
     }
+    delete(&mut tx, &[picture]).await?;
     audit::write(&mut tx, &staff.name, "dismiss", None, &[picture]).await?;
     tx.commit().await
 }
 
-pub(super) async fn delete(tx: &mut Tx, pictures: &[PictureId]) -> Result<u64> {
+pub(super) async fn delete(tx: &mut Tx, pictures: &[PictureId]) -> Result<()> {
     sql("DELETE FROM reported_pictures WHERE picture IN")
         .list(pictures.iter().copied())
         .run(&mut *tx)
         .await?;
-    sql("DELETE FROM reports WHERE picture IN").list(pictures.iter().copied()).run(tx).await
+    sql("DELETE FROM reports WHERE picture IN")
+        .list(pictures.iter().copied())
+        .run(tx)
+        .await
+        .map(drop)
 }

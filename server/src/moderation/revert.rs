@@ -12,7 +12,7 @@ use tilewall_shared::{
     status::{Action, Status},
 };
 
-use super::{Staff, audit, blocks};
+use super::{Staff, audit, blocks, decisions};
 use crate::{
     core::Core,
     db::{Query, Tx, sql},
@@ -68,24 +68,29 @@ async fn take_back(
             .or_default()
             .push(id);
     }
+    // Overruling someone else is a decision of its own, so that it can be rolled back like any other.
+    let overrules = entry.name.as_ref() != Some(&staff.name) && !staff.admin;
     let mut applied = Vec::new();
     for (action, ids) in plan {
         let outcomes =
             lifecycle::transition(core, tx, &ids, action, None, &|status| staff.may_see(status))
                 .await?;
-        let ids: Vec<_> = outcomes
+        let (ids, previous): (Vec<_>, Vec<_>) = outcomes
             .iter()
-            .filter(|outcome| outcome.to.is_some())
-            .map(|outcome| outcome.id)
-            .collect();
+            .filter_map(|outcome| outcome.to.and(Some((outcome.id, outcome.from))))
+            .unzip();
         match action {
             Action::Undo => blocks::undo(tx, staff, &ids).await?,
             Action::Quarantine => blocks::add(tx, staff, &ids, &HashMap::new(), None).await?,
             _ => {}
         }
+        if overrules && !ids.is_empty() {
+            decided.entry =
+                Some(decisions::record(tx, staff, action.name(), None, &ids, previous).await?);
+        }
         applied.extend(ids);
     }
-    if !applied.is_empty() {
+    if !overrules && !applied.is_empty() {
         let forget = sql("DELETE FROM decisions WHERE entry = ? AND picture IN").bind(entry.id);
         forget.list(applied.iter().copied()).run(&mut *tx).await?;
         decided.entry = Some(audit::write(tx, &staff.name, "revert", None, &applied).await?);

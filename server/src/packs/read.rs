@@ -19,12 +19,7 @@ use super::{
     index::{self, STAGED, Slot},
     staging,
 };
-use crate::{
-    core::{Core, blocking},
-    db::sql,
-    refusal::Refusal,
-    store::pack_file,
-};
+use crate::{core::Core, db::sql, refusal::Refusal, store::pack_file};
 
 /// Reading this much that is not wanted costs less than one more request.
 const LARGEST_GAP: u64 = 256 << 10;
@@ -146,8 +141,8 @@ fn records(slots: &[Slot], bytes: &Bytes, start: u64) -> Vec<(TileId, Bytes)> {
     slots.iter().filter_map(record).collect()
 }
 
-/// A picture's exact pixels, whatever its status. `None` if it is erased or never was.
-pub async fn picture(core: &Core, id: PictureId) -> Result<Option<Raster>> {
+/// A picture's tiles, whatever its status. `None` if it is erased or never was.
+pub async fn picture(core: &Core, id: PictureId) -> Result<Option<Parts>> {
     // A picture can be placed and packed, or erased, between the reads; each happens only once.
     for _ in 0..3 {
         let query = sql("SELECT status, width, height, x, y FROM pictures WHERE id = ?").bind(id);
@@ -166,7 +161,7 @@ pub async fn picture(core: &Core, id: PictureId) -> Result<Option<Raster>> {
             }
         };
         if parts.len() as u64 == size.tiles() {
-            return blocking(move || assemble(size, parts)).await?.map(Some);
+            return Ok(Some(Parts(size, parts)));
         }
     }
     bail!(damaged())
@@ -199,11 +194,17 @@ async fn placed_parts(
     Ok(parts)
 }
 
-fn assemble(size: Size, parts: Vec<(TileId, Bytes)>) -> Result<Raster> {
-    let mut pixels = Raster::transparent(size.width * TILE_PX, size.height * TILE_PX);
-    for (tile, webp) in parts {
-        let (x, y) = (u32::from(tile.part) % size.width, u32::from(tile.part) / size.width);
-        pixels.paste(&Raster::from_webp(&webp)?, (x * TILE_PX).into(), (y * TILE_PX).into());
+/// All of one picture's tiles, not yet decoded.
+pub struct Parts(Size, Vec<(TileId, Bytes)>);
+
+impl Parts {
+    pub fn pixels(self) -> Result<Raster> {
+        let Self(size, parts) = self;
+        let mut pixels = Raster::transparent(size.width * TILE_PX, size.height * TILE_PX);
+        for (tile, webp) in parts {
+            let (x, y) = (u32::from(tile.part) % size.width, u32::from(tile.part) / size.width);
+            pixels.paste(&Raster::from_webp(&webp)?, (x * TILE_PX).into(), (y * TILE_PX).into());
+        }
+        Ok(pixels)
     }
-    Ok(pixels)
 }

@@ -28,15 +28,18 @@ pub async fn find(db: &Db, query: &str) -> Result<Vec<Picture>> {
             WHERE s.search MATCH ? AND x.id = s.rowid AND h.id = x.picture AND h.status = 'placed'
             ORDER BY s.rowid DESC LIMIT ?)"
     } else {
-        // The index has no order. The newest rows answer for a common word, and a bounded number
-        // of the index's hits for a rare one. Apart, neither lets the planner walk the whole table.
-        "WHERE p.id IN (WITH wanted AS (SELECT string_to_array(?, ' ') AS terms),
-            anywhere AS MATERIALIZED (SELECT text FROM search WHERE terms @> (SELECT terms FROM wanted)),
+        // The index has no order, and reads all of a word's hits. So the newest rows answer for a
+        // common word, and the index only for a rare one. Apart, neither lets the planner walk the table.
+        "WHERE p.id IN (WITH wanted AS (SELECT string_to_array(?, ' ') AS terms, ? AS results),
             newest AS MATERIALIZED (SELECT * FROM search ORDER BY text DESC LIMIT 5000),
-            s AS (SELECT text FROM newest WHERE terms @> (SELECT terms FROM wanted)
-                UNION (SELECT text FROM anywhere LIMIT 5000) ORDER BY text DESC)
+            recent AS MATERIALIZED (SELECT text FROM newest n WHERE terms @> (SELECT terms FROM wanted)
+                AND (SELECT h.status FROM texts x JOIN pictures h ON h.id = x.picture WHERE x.id = n.text) = 'placed'
+                LIMIT (SELECT results FROM wanted)),
+            anywhere AS MATERIALIZED (SELECT text FROM search WHERE terms @> (SELECT terms FROM wanted)
+                AND (SELECT COUNT(*) FROM recent) < (SELECT results FROM wanted)),
+            s AS (SELECT text FROM recent UNION (SELECT text FROM anywhere ORDER BY text DESC LIMIT 5000) ORDER BY text DESC)
             SELECT h.id FROM s JOIN texts x ON x.id = s.text JOIN pictures h ON h.id = x.picture
-            WHERE h.status || '' = 'placed' ORDER BY s.text DESC LIMIT ?)"
+            WHERE h.status || '' = 'placed' ORDER BY s.text DESC LIMIT (SELECT results FROM wanted))"
     };
     let query = select().push(hits).bind(terms.join(" ")).bind(RESULTS).push("ORDER BY p.id DESC");
     Ok(query.all(db).await?.into_iter().map(Record::public).collect())

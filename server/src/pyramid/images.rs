@@ -125,9 +125,11 @@ impl Images {
         let background = self.core.settings.site.background;
         let make = async move {
             let source = Source::read(&self.core, chunk).await?;
-            self.draw(move || match format {
-                Format::Jpeg => source.pixels().to_jpeg(background),
-                Format::Webp => source.into_webp(),
+            self.draw(move || {
+                Ok(match format {
+                    Format::Jpeg => source.pixels().to_jpeg(background),
+                    Format::Webp => source.into_webp(),
+                })
             })
             .await
         };
@@ -169,10 +171,10 @@ impl Images {
         place: Option<TilePos>,
     ) -> Result<Image> {
         let make = async {
-            let pixels = read::picture(&self.core, id).await?;
-            let pixels =
-                pixels.ok_or_else(|| Refusal::new(410, "gone", "This picture has been erased."))?;
-            self.draw(move || pixels.to_png()).await
+            let parts = read::picture(&self.core, id).await?;
+            let parts =
+                parts.ok_or_else(|| Refusal::new(410, "gone", "This picture has been erased."))?;
+            self.draw(move || Ok(parts.pixels()?.to_png())).await
         };
         let places = size.tiles().div_ceil(TILES_A_PLACE).min(READING.into()) as u32;
         match place {
@@ -190,7 +192,7 @@ impl Images {
             for chunk in Vec::from_iter(preview.chunks()) {
                 sources.push(Source::read(&self.core, chunk).await?);
             }
-            self.draw(move || preview.draw(&sources).to_jpeg(background)).await
+            self.draw(move || Ok(preview.draw(&sources).to_jpeg(background))).await
         };
         self.image(Subject::Preview(preview), 4, make).await
     }
@@ -251,9 +253,9 @@ impl Images {
         make.await
     }
 
-    async fn draw(&self, work: impl FnOnce() -> Vec<u8> + Send + 'static) -> Result<Image> {
+    async fn draw(&self, work: impl FnOnce() -> Result<Vec<u8>> + Send + 'static) -> Result<Image> {
         // The permit goes with the work, which goes on even if the request is dropped.
         let permit = self.drawing.clone().acquire_owned().await?;
-        blocking(move || (Image::new(work()), permit).0).await
+        blocking(move || (work().map(Image::new), permit).0).await?
     }
 }

@@ -19,7 +19,7 @@ pub struct Location {
     #[arg(long, env = "TILEWALL_DISK_CACHE_MB", value_name = "MB", default_value_t = DISK_CACHE_MB, value_parser = value_parser!(u64).range(..=1_000_000_000))]
     pub disk_cache_mb: u64,
     /// Without S3 keys, take this machine's role from the cloud's metadata address
-    #[arg(long, env = "TILEWALL_S3_MACHINE_ROLE")]
+    #[arg(long, env = "TILEWALL_S3_MACHINE_ROLE", value_parser = clap::builder::BoolishValueParser::new())]
     pub s3_machine_role: bool,
     /// The `AWS_*` variables.
     #[arg(skip = aws_variables())]

@@ -19,7 +19,7 @@ use self::outage::Outage;
 pub use self::transport::choose_tls_provider;
 use crate::settings::Location;
 
-/// The file in the store that holds the id of its wall.
+/// The file in the store that holds its database's mark.
 pub const MARKER: &str = "wall-id";
 /// What [`MARKER`] starts with until a restore into the store has finished.
 pub const RESTORING: &str = "restoring ";

@@ -6,10 +6,10 @@ use anyhow::Result;
 
 use super::{Remedy, Report};
 use crate::{
-    core::{Core, MARKER},
+    core::Core,
     db::sql,
     packs::{TileId, compactor, format},
-    store::{pack_file, pack_id},
+    store::{MARKER, pack_file, pack_id},
 };
 
 pub async fn check(core: &Core, report: &dyn Report) -> Result<()> {

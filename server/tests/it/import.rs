@@ -75,11 +75,43 @@ async fn a_file_that_fails_is_named_and_the_rest_go_in_once() {
 }
 
 #[tokio::test]
-async fn pictures_can_be_given_a_size_and_queued_for_review() {
+async fn an_unfinished_import_passes_over_only_what_it_has_really_added() {
     let wall = Wall::new().await;
+    assert!(wall.fail(&["import", "missing"]).await.contains("cannot read missing"));
+    write(&wall, "in/photo.png", picture(1, 1, 1).to_png());
+    let import = async |flags: &[&str]| {
+        wall.fail(&[&["import", "in", "missing", "data"], flags].concat()).await
+    };
+    let printed = import(&[]).await;
+    assert!(printed.contains("Added 1 picture.") && printed.contains("missing"), "{printed}");
+    assert!(!printed.contains("Skipped"), "the wall's own files were opened: {printed}");
+    assert!(import(&[]).await.contains("Added 0 pictures."));
+    assert!(import(&["--size", "2x2"]).await.contains("Added 1 picture."));
+    write(&wall, "in/photo.png", picture(2, 2, 2).to_png());
+    assert!(import(&[]).await.contains("Added 1 picture."));
+}
+
+#[tokio::test]
+async fn a_blocked_picture_is_not_imported() {
+    let wall = Wall::new().await;
+    let server = wall.serve(&[]).await;
+    server.decide(&[server.upload(&picture(1, 1, 1), &[]).await.id], "quarantine").await;
+    (1..3).for_each(|seed| write(&wall, format!("in/{seed}.png"), picture(seed, 1, 1).to_png()));
+    let printed = wall.fail(&["import", "in"]).await;
+    assert!(
+        printed.contains("1.png: A moderator has blocked") && printed.contains("Added 1 picture."),
+        "{printed}"
+    );
+}
+
+#[tokio::test]
+async fn pictures_can_be_given_a_size_and_queued_for_review() {
+    let mut wall = Wall::new().await;
     write(&wall, "one.png", picture(1, 3, 2).to_png());
     let printed = wall.run(&["import", "one.png", "--pending", "--size", "3x2"]).await;
     assert_eq!(printed, "Queued 1 picture.");
+    wall.env.push(("TILEWALL_PENDING".into(), "1".into()));
+    assert_eq!(wall.run(&["import", "one.png"]).await, "Queued 1 picture.");
 
     let (server, id) = (wall.serve(&[]).await, PictureId(1));
     let queued = server.picture(id).await;

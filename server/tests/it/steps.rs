@@ -59,7 +59,7 @@ pub async fn draw(core: &Core) {
 }
 
 pub async fn pixels(core: &Core, id: PictureId) -> Option<Raster> {
-    packs::read::picture(core, id).await.unwrap()
+    packs::read::picture(core, id).await.unwrap().map(|parts| parts.pixels().unwrap())
 }
 
 /// As if every worker had been dead or frozen for longer than a lease lasts.

@@ -51,6 +51,12 @@ async fn a_repeat_with_the_same_key_adds_nothing_and_gets_the_same_receipt() {
     assert_eq!(send(&server, key).await, first);
     let other = send(&server, "another-key-of-sixteen").await;
     assert!(other.id != first.id && other.receipt != first.receipt);
+    let changed = server.form(picture(2, 1, 1).to_png(), &[]).header("Idempotency-Key", key);
+    assert!(refusal(changed).await.starts_with("422 key_reused"));
+
+    let full = wall.serve(&["--max-queue", "2"]).await;
+    assert!(refusal(full.form(b"never read".to_vec(), &[])).await.starts_with("503 queue_full"));
+    assert_eq!(send(&full, key).await, first);
 }
 
 #[tokio::test]

@@ -31,7 +31,7 @@ pub fn reports() -> AnyView {
 }
 
 fn case(Reported { picture, count, reports }: &Reported, reload: Reload) -> AnyView {
-    let url = format!("/api/moderation/reports/{}", picture.id);
+    let url = format!("/api/moderation/reports/{}?seen={count}", picture.id);
     let mut choices = vec![button("button small", words::DISMISS, move || {
         send(api::delete(&url), move || reload.now())
     })];

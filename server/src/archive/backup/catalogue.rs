@@ -9,11 +9,12 @@ use crate::db::{Db, schema, sql};
 /// What a restore derives again, or takes from the manifest.
 const DERIVED: [&str; 7] = ["wall", "packs", "pyramid", "chunks", "redraws", "changes", "search"];
 /// What means nothing once the processes and browsers of the moment are gone.
-const TRANSIENT: [&str; 8] = [
+const TRANSIENT: [&str; 9] = [
     "leases",
     "nodes",
     "job_failures",
     "sessions",
+    "familiar_browsers",
     "reviewers",
     "review_leases",
     "review_skips",

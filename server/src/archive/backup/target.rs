@@ -10,12 +10,12 @@ use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 
 use super::{Manifest, catalogue::Table};
 use crate::{
-    core::{Core, IfMissing, MARKER},
-    db::{Db, schema, sql},
+    core::{Core, IfMissing},
+    db::{Db, On, schema, sql},
     jobs::{Lease, Leases},
     nodes,
     settings::{Location, Settings},
-    store::{RESTORING, Store, pack_id},
+    store::{MARKER, RESTORING, Store, pack_id},
 };
 
 const LEASE: &str = "restore";
@@ -41,7 +41,7 @@ pub async fn reserve(core: &Core) -> Result<Lease> {
         nodes::report(core).await?.nodes.is_empty(),
         "a server or worker is running on this wall; stop it, restore, and start it again"
     );
-    core.store.put(MARKER, format!("{RESTORING}{}", core.id).into()).await?;
+    core.store.put(MARKER, format!("{RESTORING}{}", mark(&core.db).await?).into()).await?;
     Ok(lease)
 }
 
@@ -49,15 +49,18 @@ pub async fn reserve(core: &Core) -> Result<Lease> {
 pub async fn finish(core: &Core, lease: Lease, manifest: &Manifest) -> Result<()> {
     let mut tx = core.db.write().await?;
     lease.confirm(&mut tx).await?;
-    let identity = sql("UPDATE wall SET id = ?, secret = ?, has_store = 0").bind(&*manifest.wall);
+    let identity = sql("UPDATE wall SET id = ?, secret = ?").bind(&*manifest.wall);
     identity.bind(URL_SAFE_NO_PAD.decode(&manifest.secret)?).run(&mut tx).await?;
     tx.commit().await?;
-    core.store.put(MARKER, manifest.wall.clone().into()).await?;
-    sql("UPDATE wall SET has_store = 1").run(&core.db).await?;
+    core.store.put(MARKER, mark(&core.db).await?.into()).await?;
     lease.release().await
 }
 
-/// The id of the empty wall that an unfinished restore began to fill.
+async fn mark<'a>(on: impl Into<On<'a>>) -> Result<String> {
+    sql("SELECT store_mark FROM wall").one(on).await
+}
+
+/// The mark of the empty wall that an unfinished restore began to fill.
 async fn being_filled(store: &Store) -> Result<Option<Vec<u8>>> {
     let marker = store.get(MARKER).await?.unwrap_or_default();
     Ok(marker.strip_prefix(RESTORING.as_bytes()).map(Vec::from))
@@ -94,11 +97,9 @@ async fn drop_tables(db: &Db, store: &Store, tables: &[Table]) -> Result<bool> {
     };
     let mut tx = db.write().await?;
     lease.finish(&mut tx).await?;
-    // Only the wall that was being filled may be dropped. In its last step it has no store.
-    let (id, has_store): (String, bool) =
-        sql("SELECT id, has_store FROM wall").one(&mut tx).await?;
+    // Only the wall that was being filled may be dropped.
     ensure!(
-        id.as_bytes() == filling || !has_store,
+        mark(&mut tx).await?.as_bytes() == filling,
         "the store {} holds an interrupted restore into another database; check --data and --database",
         store.name()
     );

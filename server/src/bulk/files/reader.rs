@@ -1,6 +1,7 @@
 //! Makes pictures of an import's files, and counts those that give none.
 
 use std::{
+    collections::HashSet,
     fmt::Display,
     sync::{
         Arc,
@@ -8,7 +9,7 @@ use std::{
     },
 };
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
 use tilewall_pixels::{Raster, decode::Decoder};
 use tilewall_shared::grid::Size;
@@ -17,13 +18,15 @@ use super::{Found, captions::Captions};
 use crate::{
     bulk::{Input, resume::Key},
     intake::decoding,
-    pictures::text::Text,
+    pictures::{digest, text::Text},
     settings::Settings,
 };
 
 pub struct Reader {
     decoder: Decoder,
     file_bytes: u64,
+    /// Digests.
+    blocked: HashSet<i64>,
     bar: ProgressBar,
     skipped: AtomicU64,
     failed: AtomicU64,
@@ -31,10 +34,10 @@ pub struct Reader {
 
 impl Reader {
     /// The bar takes a step for each file, and failures are printed above it.
-    pub fn new(settings: &Settings, bar: ProgressBar) -> Arc<Self> {
+    pub fn new(settings: &Settings, blocked: HashSet<i64>, bar: ProgressBar) -> Arc<Self> {
         let (decoder, file_bytes) =
             (decoding::decoder(settings), settings.limits.for_uploads().file_bytes);
-        Arc::new(Self { decoder, file_bytes, bar, skipped: 0.into(), failed: 0.into() })
+        Arc::new(Self { decoder, file_bytes, blocked, bar, skipped: 0.into(), failed: 0.into() })
     }
 
     /// The files that are not `done`, which is sorted. `size` is for those that have none of their own.
@@ -73,7 +76,12 @@ impl Reader {
             self.skipped.fetch_add(1, Relaxed);
             return Ok(None);
         };
-        Ok(Some(self.decoder.decode(&file, size)?))
+        let pixels = self.decoder.decode(&file, size)?;
+        ensure!(
+            self.blocked.is_empty() || !self.blocked.contains(&digest(&pixels)),
+            "A moderator has blocked this picture. An admin can lift the block in the panel."
+        );
+        Ok(Some(pixels))
     }
 
     fn fail(&self, message: impl Display) {

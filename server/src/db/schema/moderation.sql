@@ -15,6 +15,12 @@ CREATE TABLE sessions (
     expires_at INTEGER NOT NULL
 ) WITHOUT ROWID;
 
+-- Browsers that have signed in, each mixed with the account's name.
+CREATE TABLE familiar_browsers (
+    id INTEGER PRIMARY KEY,
+    expires_at INTEGER NOT NULL
+);
+
 CREATE TABLE invitations (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     hash BLOB NOT NULL UNIQUE,

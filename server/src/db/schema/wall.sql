@@ -3,7 +3,9 @@ CREATE TABLE wall (
     format INTEGER NOT NULL,
     id TEXT NOT NULL,
     secret BLOB NOT NULL,
-    -- Whether the store has been marked with this wall's id.
+    -- What its store is marked with. A restored copy has the same id, but a mark of its own.
+    store_mark TEXT NOT NULL,
+    -- Whether the mark has been written.
     has_store INTEGER NOT NULL
 );
 
@@ -27,7 +29,7 @@ CREATE TABLE leases (
     until_ms INTEGER NOT NULL
 ) WITHOUT ROWID;
 
--- The files that an unfinished import has added, as eight-byte hashes of their paths.
+-- The files that an unfinished import has added, as eight-byte hashes.
 CREATE TABLE import_progress (
     run INTEGER NOT NULL,
     first_picture INTEGER NOT NULL,

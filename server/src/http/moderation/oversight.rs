@@ -50,11 +50,23 @@ async fn list_reports(app: State, staff: Staff) -> Reply<Json<Vec<Reported>>> {
     Ok(Json(reports::queue(&app.core.db, &staff).await?))
 }
 
+#[derive(Deserialize, utoipa::IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Dismissal {
+    /// The `count` that the moderator saw. If it has risen since, nothing is deleted.
+    seen: Option<u64>,
+}
+
 /// Deletes a picture's reports, and leaves it on the wall.
-#[utoipa::path(delete, path = "/api/moderation/reports/{id}", params(("id" = i64, Path, description = "The picture's id")),
+#[utoipa::path(delete, path = "/api/moderation/reports/{id}", params(("id" = i64, Path, description = "The picture's id"), Dismissal),
     responses((status = 204), (status = "4XX", body = ErrorBody)))]
-async fn dismiss_reports(app: State, staff: Staff, Path(id): Path<i64>) -> Reply<StatusCode> {
-    reports::dismiss(&app.core.db, &staff, PictureId(id)).await?;
+async fn dismiss_reports(
+    app: State,
+    staff: Staff,
+    Path(id): Path<i64>,
+    dismissal: Query<Dismissal>,
+) -> Reply<StatusCode> {
+    reports::dismiss(&app.core.db, &staff, PictureId(id), dismissal.seen).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 

@@ -52,8 +52,7 @@ pub fn guard(body: Body, unparsed: Unparsed) -> Body {
 
 impl Incoming {
     async fn next(&mut self) -> Option<Result<Bytes, Refusal>> {
-        let next =
-            timeout_at(self.due.min(Instant::now() + PATIENCE), self.parts.as_mut()?.next()).await;
+        let next = timeout_at(self.due, self.parts.as_mut()?.next()).await;
         let Ok(Some(Ok(part))) = next else {
             self.parts = None;
             return match next {
@@ -61,7 +60,9 @@ impl Incoming {
                 Err(_) => Some(Err(too_slow())),
             };
         };
-        self.due += Duration::from_secs(1) * part.len() as u32 / BYTES_A_SECOND;
+        // A fast start earns no more than the patience, or a drip could hold its spool for hours.
+        let earned = Duration::from_secs(1) * part.len() as u32 / BYTES_A_SECOND;
+        self.due = (self.due + earned).min(Instant::now() + PATIENCE);
         Some(match self.unparsed.0.fetch_add(part.len(), Relaxed) {
             ..=UNPARSED_BYTES => Ok(part),
             _ => Err(Refusal::bad_request(

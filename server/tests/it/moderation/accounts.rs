@@ -84,7 +84,13 @@ async fn an_invitation_gives_its_role_once_and_ends_with_its_maker() {
     alter(&wall, "UPDATE invitations SET expires_at = 1").await;
     assert_eq!(join(&server, &stale, "eve").await.status(), 403);
 
-    let orphan = invite(true).await;
+    let stolen = invite(true).await;
+    assert!(with_password(&wall, &["account", "password", "ann"], PASSWORD).await);
+    assert_eq!(join(&server, &stolen, "eve").await.status(), 403);
+
+    let ann = sign_in(&server, "ann", PASSWORD).await;
+    let orphan =
+        ann.ok::<Invitation>("POST /api/admin/invitations", json!({ "admin": true })).await.link;
     wall.run(&["account", "remove", "ann"]).await;
     assert_eq!(join(&server, &orphan, "eve").await.status(), 403);
 }
@@ -161,6 +167,15 @@ async fn wrong_passwords_are_throttled_without_locking_the_owner_out() {
     for _ in 0..12 {
         assert_eq!(owner.status("POST /api/session", credentials("ann", PASSWORD)).await, 200);
     }
+    let laptop = User::browser(&server).await.at("192.0.2.3");
+    let signs_in = async |user: &User<'_>| {
+        user.status("POST /api/session", credentials("ann", PASSWORD)).await
+    };
+    assert_eq!(signs_in(&laptop).await, 200);
+    // As if a crowd had used up the whole allowance of the account.
+    alter(&wall, "UPDATE rate_limits SET whole_at_ms = NOW_MS + 36000000").await;
+    assert_eq!(signs_in(&User::browser(&server).await.at("192.0.2.4")).await, 429);
+    assert_eq!(signs_in(&laptop).await, 200);
 }
 
 #[tokio::test]

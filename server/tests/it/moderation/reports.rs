@@ -48,8 +48,12 @@ async fn reports_are_limited_grouped_and_take_nothing_down() {
     );
     assert_eq!(cases[0].picture.status, Status::Placed);
 
-    admin.ok::<()>(&format!("DELETE /api/moderation/reports/{second}"), Value::Null).await;
+    let dismiss = async |id, seen| {
+        admin.status(&format!("DELETE /api/moderation/reports/{id}?seen={seen}"), Value::Null).await
+    };
+    assert_eq!([dismiss(second, 10).await, dismiss(second, 11).await], [409, 204]);
     admin.decide(&[first], "remove").await;
+    assert_eq!(dismiss(first, 1).await, 404);
     assert!(queue().await.is_empty());
     admin.decide(&[first], "undo").await;
     assert_eq!(queue().await.len(), 1);

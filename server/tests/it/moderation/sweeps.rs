@@ -161,3 +161,17 @@ async fn all_that_one_moderator_did_since_a_time_can_be_undone() {
     );
     visitor.upload(4).await;
 }
+
+#[tokio::test]
+async fn taking_back_the_decisions_of_others_is_undone_with_the_rest() {
+    let wall = Wall::new().await;
+    let server = wall.serve(&[]).await;
+    let (admin, bob) = (User::admin(&server), User::moderator(&wall, &server, "bob").await);
+    let ids = [server.place(&picture(0, 1, 1), &[]).await.id];
+    let entry = admin.decide(&ids, "remove").await.entry;
+    bob.ok::<Decided>("POST /api/moderation/reverts", json!({ "entries": [entry] })).await;
+    assert_eq!(statuses(&server, &ids).await, [Placed]);
+    let rollback = json!({ "moderator": "token:bob", "since": 0, "preview": false });
+    admin.ok::<Impact>("POST /api/admin/rollbacks", rollback).await;
+    assert_eq!(statuses(&server, &ids).await, [Removed]);
+}

@@ -1,4 +1,4 @@
-use std::fs;
+use std::{fs, os::unix::fs::MetadataExt};
 
 use tilewall::db::sql;
 
@@ -55,4 +55,26 @@ async fn only_some_commands_make_a_wall() {
     tokio::join!(wall.run(&demo), wall.run(&demo), wall.run(&demo));
     wall.run(&["verify"]).await;
     assert_eq!(wall.serve(&[]).await.until_tiles(90).await.tiles, 90);
+}
+
+#[tokio::test]
+async fn a_restored_copy_and_its_original_refuse_each_others_store() {
+    let (wall, copy) = (small_wall().await, Wall::new().await);
+    let backup = wall.path("backup").display().to_string();
+    wall.run(&["backup", &backup]).await;
+    copy.run(&["restore", &backup]).await;
+    for (database, store) in [(&wall, &copy), (&copy, &wall)] {
+        let store = format!("file://{}/packs", store.location.data.display());
+        assert!(database.fail(&["verify", "--store", &store]).await.contains("another wall"));
+    }
+}
+
+#[tokio::test]
+async fn the_database_is_private_in_a_folder_that_is_not() {
+    let wall = Wall::on_sqlite();
+    fs::create_dir(&wall.location.data).unwrap();
+    let _server = wall.serve(&[]).await;
+    for file in ["wall.sqlite", "wall.sqlite-wal"] {
+        assert_eq!(fs::metadata(wall.location.data.join(file)).unwrap().mode() & 0o077, 0);
+    }
 }

@@ -215,8 +215,8 @@ fn read_postgres(row: PgRow) -> Result<Vec<Value>> {
 pub(super) async fn script(tx: &mut Tx, text: String) -> Result<()> {
     let script = sqlx::raw_sql(AssertSqlSafe(text));
     match &mut tx.connection {
-        Connection::Sqlite(tx) => drop(tx.execute(script).await?),
-        Connection::Postgres(tx) => drop(tx.execute(script).await?),
+        Connection::Sqlite(tx) => _ = tx.execute(script).await?,
+        Connection::Postgres(tx) => _ = tx.execute(script).await?,
     }
     Ok(())
 }

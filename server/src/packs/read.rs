@@ -146,8 +146,7 @@ pub async fn picture(core: &Core, id: PictureId) -> Result<Option<Parts>> {
     // A picture can be placed and packed, or erased, between the reads; each happens only once.
     for _ in 0..3 {
         let query = sql("SELECT status, width, height, x, y FROM pictures WHERE id = ?").bind(id);
-        let row: Option<(Status, u32, u32, Option<u32>, Option<u32>)> =
-            query.first(&core.db).await?;
+        let row: Option<(Status, _, _, Option<u32>, Option<u32>)> = query.first(&core.db).await?;
         let Some((_, width, height, x, y)) = row.filter(|row| row.0 != Status::Erased) else {
             return Ok(None);
         };

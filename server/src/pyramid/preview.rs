@@ -33,7 +33,7 @@ impl Preview {
 
     /// A position on the wall, in pixels of the level.
     fn px(self, tiles: u32) -> i64 {
-        i64::from(tiles) * i64::from(TILE_PX) >> self.level
+        (i64::from(tiles) * i64::from(TILE_PX)) >> self.level
     }
 
     /// The window's corner and size, in pixels of the level.

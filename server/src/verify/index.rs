@@ -80,7 +80,7 @@ async fn check_tiles(tx: &mut Tx, report: &dyn Report) -> Result<Tiles> {
         let query = sql("SELECT t.z, t.picture, p.x + t.part % p.width, p.y + t.part / p.width,
             t.pack = 0 OR EXISTS (SELECT 1 FROM packs WHERE id = t.pack AND state = 'sealed')
             FROM tiles t LEFT JOIN pictures p ON p.id = t.picture WHERE t.z >= ? ORDER BY t.z LIMIT ?");
-        let rows: Vec<(u64, PictureId, Option<u32>, Option<u32>, bool)> =
+        let rows: Vec<(u64, PictureId, _, _, bool)> =
             query.bind(from).bind(PAGE).all(&mut *tx).await?;
         let Some(last) = rows.last() else { return Ok(tiles) };
         from = last.0 + 1;

@@ -141,7 +141,7 @@ async fn a_removed_picture_leaves_every_level_and_comes_back_to_its_place() {
     let alphas = async || {
         let mut alphas = Vec::new();
         for level in 0..levels {
-            let px = |tiles: u32| (tiles * 64 >> level) % 512;
+            let px = |tiles: u32| ((tiles * 64) >> level) % 512;
             let response =
                 server.get(&format!("/chunks/{}.webp", corner.chunk(level))).send().await.unwrap();
             alphas.push(if response.status() == 404 {

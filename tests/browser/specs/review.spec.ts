@@ -84,8 +84,12 @@ test("two moderators at once share the queue, and nothing joins a sheet on scree
 test("undo brings the sheet back with its marks, and a reason reaches the picture", async ({ page, server }) => {
   const ids = await queue(server, 3);
   const panel = await Panel.as(page, server, "ann");
-  await panel.card(ids[1]).click();
-  await page.keyboard.press("r");
+  // Both within one frame, as on a busy machine.
+  await panel.card(ids[1]).evaluate((card: HTMLElement) => {
+    card.click();
+    card.dispatchEvent(new KeyboardEvent("keydown", { key: "r", bubbles: true }));
+    return new Promise(requestAnimationFrame);
+  });
   await page.keyboard.type("quite bad, 42");
   await page.keyboard.press("Enter");
   await expect(panel.card(ids[1])).toBeFocused();

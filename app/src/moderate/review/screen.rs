@@ -57,7 +57,13 @@ fn is_visible(card: &Element, frame: &DomRect) -> bool {
 
 /// Gives the keyboard to the focused card, which also scrolls it into view.
 pub fn follow_focus(desk: RwSignal<Desk>) {
+    let before = document().active_element();
     request_animation_frame(move || {
+        // A field that has taken the keyboard meanwhile keeps it, or its text would be read as commands.
+        let now = document().active_element();
+        if now != before && now.is_some_and(|now| now.tag_name() == "INPUT") {
+            return;
+        }
         let focused = desk.try_with_untracked(|desk| card(desk.focused()?.picture.id)).flatten();
         if let Some(card) = focused.filter(|_| !has_dialog()) {
             _ = card.unchecked_into::<HtmlElement>().focus();

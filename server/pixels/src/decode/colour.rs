@@ -13,7 +13,10 @@ use super::bitmap::{Channels, widen};
 const PQ_WHITE: f64 = 0.0203;
 
 /// A transform takes longer to build than a tile to decode, and a folder tends to have one profile.
-static LATEST: Mutex<Option<(Vec<u8>, Channels, Option<ToSrgb>)>> = Mutex::new(None);
+static LATEST: Mutex<Option<Built>> = Mutex::new(None);
+
+/// A profile, and its transform for one layout of channels.
+type Built = (Vec<u8>, Channels, Option<ToSrgb>);
 
 #[derive(Clone)]
 pub struct ToSrgb(Arc<Transform8BitExecutor>);

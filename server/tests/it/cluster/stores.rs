@@ -57,10 +57,9 @@ async fn files_are_written_read_in_ranges_and_deleted(wall: Wall) {
     store.put("a", bytes.clone()).await.unwrap();
     assert!(store.get("a").await.unwrap() == Some(bytes.clone()));
     assert_eq!(store.length("a").await.unwrap(), Some(length));
-    let (inside, cut_off) = ([0..1, 4_000_000..6_000_001], [length - 5..length + 5]);
-    for range in
-        inside.into_iter().chain(cut_off).chain([length..length + 1, length + 7..length + 9])
-    {
+    let inside = [0..1, 4_000_000..6_000_001];
+    let past_the_end = [length - 5..length + 5, length..length + 1, length + 7..length + 9];
+    for range in inside.into_iter().chain(past_the_end) {
         let there = range.start.min(length) as usize..range.end.min(length) as usize;
         assert!(store.read("a", range.clone()).await.unwrap() == bytes.slice(there), "{range:?}");
     }

@@ -28,7 +28,7 @@ def fill(tiles: int) -> Iterator[Row]:
     costs = plot.costs(record["samples"], tiles)
     (WORK / "fill.svg").write_text(plot.svg(costs, tiles))
     yield Row("CPU for a tile, first and last twentieth", f"{costs[0]:.0f} and {costs[-1]:.0f} µs")
-    sizes = dict(query(data, "SELECT name, pgsize FROM dbstat WHERE aggregate = 1"))
+    sizes = dict(query(data, "SELECT name, pageno * page_size FROM dbstat, pragma_page_size WHERE aggregate = 1"))
     chunks, packs = sizes.pop("chunks"), [file.stat().st_size for file in data.glob("packs/*.pack")]
     index = sum(sizes.values())
     yield Row(

@@ -3,6 +3,7 @@
 import http.client
 import json
 import random
+import re
 import statistics
 import subprocess
 from collections.abc import Callable, Iterator, Sequence
@@ -14,7 +15,6 @@ import walls
 from harness import WORK, Row, Server, cpu, fresh, query, serve, tilewall
 
 ROUNDS = 15
-TWEMOJI = 3786
 
 
 class Moderator:
@@ -94,8 +94,17 @@ def oxygen_icons() -> list[Path]:
     if not (folder / "usr").exists():
         subprocess.run(["apt-get", "download", "-qq", "oxygen-icon-theme"], cwd=fresh("oxygen"), check=True, stdout=2)
         subprocess.run(["dpkg-deb", "-x", next(folder.glob("*.deb")), folder], check=True)
-    files = (file for side in (64, 128) for file in sorted(folder.glob(f"usr/**/{side}x{side}/**/*.png")))
-    return list({file.name: file for file in files if not file.is_symlink()}.values())
+    files = ((side, file) for side in (64, 128) for file in sorted(folder.glob(f"usr/**/{side}x{side}/**/*.png")))
+    return list({file.name: file for side, file in files if not file.is_symlink() and width_of(file) == side}.values())
+
+
+def width_of(png: Path) -> int:
+    return int.from_bytes(png.read_bytes()[16:20])
+
+
+def drawing(file: Path) -> str:
+    """The same for one emoji in all its skin tones."""
+    return re.sub(r"-(1f3f[b-f]|fe0f)", "", file.stem)
 
 
 def copies_of(files: Sequence[Path]) -> dict[str, list[Path]]:
@@ -117,7 +126,9 @@ def copies_of(files: Sequence[Path]) -> dict[str, list[Path]]:
 def near_copies_of(name: str, files: list[Path], listed: int, lists: int) -> Iterator[Row]:
     """Blocks `listed` of the files at a time. Copies are tried against the first list, the other files against each."""
     random.Random(1).shuffle(files)
-    data, flagged, tried = fresh("likeness"), 0, 0
+    data = fresh("likeness")
+    unrelated: list[bool] = []
+    variants: list[bool] = []
     with serve(data) as server:
         moderator = Moderator(server)
         ids = [moderator.upload(file) or 0 for file in files]
@@ -129,13 +140,21 @@ def near_copies_of(name: str, files: list[Path], listed: int, lists: int) -> Ite
                 share = statistics.fmean(moderator.is_caught(file) for file in copies)
                 yield Row(f"{name}: {len(copies):,} copies {kind}, caught", f"{share:.1%}", "98%", share >= 0.98)
             exact = {digests[picture] for picture in blocked}
-            others = [picture for picture in ids if digests[picture] not in exact]
-            flagged, tried = flagged + sum(map(moderator.is_flagged, others)), tried + len(others)
+            drawings = {drawing(file) for file in files[start : start + listed]}
+            for picture, file in zip(ids, files):
+                if digests[picture] not in exact:
+                    (variants if drawing(file) in drawings else unrelated).append(moderator.is_flagged(picture))
             moderator.decide(blocked, "undo")
-    measured = f"{flagged} of {tried:,}: {flagged / tried:.2%}"
-    yield Row(f"{name}: others flagged against {listed:,} blocked", measured, "under 0.1%", flagged < tried / 1000)
+
+    def share_of(flags: list[bool]) -> str:
+        return f"{sum(flags)} of {len(flags):,}: {statistics.fmean(flags):.2%}"
+
+    met = statistics.fmean(unrelated) < 0.001
+    yield Row(f"{name}: others flagged against {listed:,} blocked", share_of(unrelated), "under 0.1%", met)
+    if variants:
+        yield Row(f"{name}: a blocked emoji in another skin tone, flagged", share_of(variants))
 
 
 def near_copies(_tiles: int) -> Iterator[Row]:
-    yield from near_copies_of("Twemoji", sorted(walls.real_files().glob("*.png"))[:TWEMOJI], 1000, 3)
+    yield from near_copies_of("Twemoji", walls.twemoji(), 1000, 3)
     yield from near_copies_of("Oxygen", oxygen_icons(), 300, 1)

@@ -11,15 +11,21 @@ from pathlib import Path
 from harness import BINARY, WORK, Command, cpu, fresh, query, tilewall
 
 
+def twemoji() -> list[Path]:
+    """3,786 PNGs of 64×64, named by their code points."""
+    folder = WORK / "twemoji"
+    if not (folder / "package").exists():
+        subprocess.run(["npm", "pack", "--silent", "emoji-datasource-twitter@16.0.0"], cwd=fresh("twemoji"), check=True, stdout=2)
+        shutil.unpack_archive(next(folder.glob("*.tgz")), folder)
+    return sorted(folder.glob("package/img/twitter/64/*.png"))
+
+
 def real_files() -> Path:
-    """10,000 PNGs of 64×64: the 3,786 Twemoji, repeated."""
+    """10,000 files: the Twemoji, repeated."""
     folder = WORK / "files"
     if not (folder / "09999.png").exists():
-        package = fresh("twemoji")
-        subprocess.run(["npm", "pack", "--silent", "emoji-datasource-twitter@16.0.0"], cwd=package, check=True, stdout=2)
-        shutil.unpack_archive(next(package.glob("*.tgz")), package)
         fresh("files")
-        for number, file in zip(range(10_000), itertools.cycle(sorted(package.glob("package/img/twitter/64/*.png")))):
+        for number, file in zip(range(10_000), itertools.cycle(twemoji())):
             shutil.copy(file, folder / f"{number:05}.png")
     return folder
 

@@ -6,5 +6,5 @@ mod likeness;
 mod raster;
 
 pub use codec::Damaged;
-pub use likeness::Likeness;
+pub use likeness::{Likeness, Thumbnail};
 pub use raster::Raster;

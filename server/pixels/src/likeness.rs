@@ -13,9 +13,22 @@ const LEN: usize = LUMA_LEN + 2 * CHROMA_SIDE * CHROMA_SIDE;
 /// How far any value of a copy may be from the original's. At 4, JPEGs begin to be missed; at 6,
 /// emoji that differ only in their mouths begin to match.
 const TOLERANCE: u8 = 5;
+/// Scaling moves an edge a little, so a value may also be off by this part of the step to its neighbour.
+const STEP_PARTS: u8 = 8;
+/// Some scalers move all of a picture by up to half a pixel, along its diagonal. This is midway.
+const SHIFT_PX: f32 = 0.3;
 
+/// What is kept of a blocked picture.
 #[derive(Clone, PartialEq, Eq)]
-pub struct Likeness([u8; LEN]);
+pub struct Thumbnail([u8; LEN]);
+
+/// A picture's thumbnail, and all the others that it could be a copy of.
+#[derive(Clone)]
+pub struct Likeness {
+    /// As it is, and shifted either way.
+    views: [Thumbnail; 3],
+    tolerances: [u8; LEN],
+}
 
 impl Likeness {
     /// `None` for a picture of one flat colour, which resembles too much to mean anything.
@@ -23,25 +36,43 @@ impl Likeness {
     /// # Panics
     /// If the picture is not made of whole tiles.
     pub fn of(picture: &Raster) -> Option<Self> {
-        let cells = cells(picture);
+        let still = cells(picture, 0);
         // A white drawing on nothing shows only against black.
-        [255.0, 0.0].into_iter().map(|behind| Self::over(&cells, behind)).find(|it| !it.is_flat())
+        let behind = [255.0, 0.0].into_iter().find(|it| !Thumbnail::over(&still, *it).is_flat())?;
+        let shifted = |way| {
+            let between = |(a, b): (&[f32; 4], [f32; 4])| {
+                std::array::from_fn(|channel| a[channel] + (b[channel] - a[channel]) * SHIFT_PX)
+            };
+            still.iter().zip(cells(picture, way)).map(between).collect::<Vec<_>>()
+        };
+        let views = [&still, &shifted(-1), &shifted(1)].map(|it| Thumbnail::over(it, behind));
+        Some(Self { tolerances: views[0].tolerances(), views })
     }
 
+    pub fn thumbnail(&self) -> &Thumbnail {
+        &self.views[0]
+    }
+
+    pub fn resembles(&self, other: &Thumbnail) -> bool {
+        fn rows(values: &[u8; LEN]) -> impl Iterator<Item = &[u8; 16]> {
+            values.as_chunks().0.iter()
+        }
+        // Row by row: each is a few vector instructions, and most pairs part in the first rows.
+        self.views.iter().any(|view| {
+            rows(&view.0).zip(rows(&other.0)).zip(rows(&self.tolerances)).all(|((a, b), most)| {
+                (0..16).fold(true, |near, at| near & (a[at].abs_diff(b[at]) <= most[at]))
+            })
+        })
+    }
+}
+
+impl Thumbnail {
     pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
         bytes.try_into().ok().map(Self)
     }
 
     pub fn as_bytes(&self) -> &[u8] {
         &self.0
-    }
-
-    pub fn resembles(&self, other: &Self) -> bool {
-        // Row by row: each is one vector instruction, and most pairs part in the first few.
-        let mut rows = self.0.as_chunks::<16>().0.iter().zip(other.0.as_chunks::<16>().0);
-        rows.all(|(a, b)| {
-            a.iter().zip(b).fold(0, |most, (a, b)| a.abs_diff(*b).max(most)) <= TOLERANCE
-        })
     }
 
     fn over(cells: &[[f32; 4]], behind: f32) -> Self {
@@ -62,32 +93,55 @@ impl Likeness {
         Self(std::array::from_fn(|index| planes[index].round() as u8))
     }
 
-    fn is_flat(&self) -> bool {
+    /// Each plane, with its side.
+    fn planes(&self) -> [(&[u8], usize); 3] {
         let (luma, chroma) = self.0.split_at(LUMA_LEN);
         let (blue, red) = chroma.split_at(chroma.len() / 2);
-        [luma, blue, red]
-            .iter()
-            .all(|plane| plane.iter().all(|v| v.abs_diff(plane[0]) <= TOLERANCE))
+        [(luma, LUMA_SIDE), (blue, CHROMA_SIDE), (red, CHROMA_SIDE)]
+    }
+
+    fn is_flat(&self) -> bool {
+        let is_flat = |plane: &[u8]| plane.iter().all(|v| v.abs_diff(plane[0]) <= TOLERANCE);
+        self.planes().iter().all(|(plane, _)| is_flat(plane))
+    }
+
+    fn tolerances(&self) -> [u8; LEN] {
+        let mut tolerances = self.planes().into_iter().flat_map(|(plane, side)| {
+            (0..plane.len()).map(move |index| {
+                let (x, y) = (index % side, index / side);
+                let beside = around(x, side).map(|x| plane[y * side + x]);
+                let over = around(y, side).map(|y| plane[y * side + x]);
+                let steps = beside.into_iter().chain(over).map(|it| it.abs_diff(plane[index]));
+                // The cells of colour are twice as wide, so the same move changes them half as much.
+                TOLERANCE + steps.fold(0, u8::max) / STEP_PARTS / (LUMA_SIDE / side) as u8
+            })
+        });
+        std::array::from_fn(|_| tolerances.next().expect("the planes make up the thumbnail"))
     }
 }
 
-/// The mean of each of 16×16 cells: colours premultiplied, and alpha from 0 to 1.
-fn cells(picture: &Raster) -> Vec<[f32; 4]> {
-    let width = picture.width() as usize;
-    let (cell_width, cell_height) = (width / LUMA_SIDE, picture.height() as usize / LUMA_SIDE);
-    let mut sums = [[0_u64; 4]; LUMA_LEN];
-    for (y, row) in picture.rgba().as_chunks::<4>().0.chunks_exact(width).enumerate() {
-        let sums = &mut sums[y / cell_height * LUMA_SIDE..];
-        for (sum, pixels) in sums.iter_mut().zip(row.chunks_exact(cell_width)) {
-            for &[r, g, b, alpha] in pixels {
+/// The mean of each of 16×16 cells, moved by `offset` pixels both ways: colours premultiplied, and
+/// alpha from 0 to 1.
+fn cells(picture: &Raster, offset: isize) -> Vec<[f32; 4]> {
+    let (width, height) = (picture.width() as usize, picture.height() as usize);
+    let span = |cell: usize, length: usize| {
+        let size = length / LUMA_SIDE;
+        let moved = move |at: usize| at.saturating_add_signed(offset).min(length - 1);
+        (cell * size..(cell + 1) * size).map(moved)
+    };
+    let (pixels, full) = (picture.rgba().as_chunks::<4>().0, width * height / LUMA_LEN * 255);
+    let mean = |cell: usize| {
+        let mut sum = [0_u64; 4];
+        for y in span(cell / LUMA_SIDE, height) {
+            for [r, g, b, alpha] in span(cell % LUMA_SIDE, width).map(|x| pixels[y * width + x]) {
                 for (sum, value) in sum.iter_mut().zip([r, g, b, 1]) {
                     *sum += u64::from(value) * u64::from(alpha);
                 }
             }
         }
-    }
-    let full = (cell_width * cell_height * 255) as f32;
-    sums.iter().map(|sum| sum.map(|sum| sum as f32 / full)).collect()
+        sum.map(|sum| sum as f32 / full as f32)
+    };
+    (0..LUMA_LEN).map(mean).collect()
 }
 
 fn halved(plane: &[f32]) -> Vec<f32> {
@@ -98,12 +152,17 @@ fn halved(plane: &[f32]) -> Vec<f32> {
     (0..CHROMA_SIDE * CHROMA_SIDE).map(corner).map(mean).collect()
 }
 
+/// A place and its neighbours, with the weights 1, 2 and 1.
+fn around(at: usize, side: usize) -> [usize; 4] {
+    [at.saturating_sub(1), at, at, (at + 1).min(side - 1)]
+}
+
 /// A 1-2-1 blur both ways, so that an edge that moves by half a pixel changes little.
 fn blurred(plane: &[f32], side: usize) -> Vec<f32> {
-    let around = |at: usize| [at.saturating_sub(1), at, at, (at + 1).min(side - 1)];
     let value = |index: usize| {
-        let row = |y: usize| around(index % side).iter().map(|x| plane[y * side + x]).sum::<f32>();
-        around(index / side).into_iter().map(row).sum::<f32>() / 16.0
+        let row =
+            |y: usize| around(index % side, side).iter().map(|x| plane[y * side + x]).sum::<f32>();
+        around(index / side, side).into_iter().map(row).sum::<f32>() / 16.0
     };
     (0..plane.len()).map(value).collect()
 }
@@ -121,7 +180,7 @@ mod tests {
     }
 
     fn alike(a: &Raster, b: &Raster) -> bool {
-        Likeness::of(a).unwrap().resembles(&Likeness::of(b).unwrap())
+        Likeness::of(a).unwrap().resembles(Likeness::of(b).unwrap().thumbnail())
     }
 
     #[test]
@@ -130,6 +189,17 @@ mod tests {
         let jpeg = image::load_from_memory(&original.to_jpeg([255; 3])).unwrap();
         assert!(alike(&original, &Raster::from_rgba(64, 64, jpeg.into_rgba8().into_raw())));
         assert!(alike(&original, &original.magnified(3)));
+    }
+
+    #[test]
+    fn a_sharp_picture_that_has_moved_by_half_a_pixel_resembles_the_original() {
+        let square = |start: i32| {
+            let covered = |at: i32| (2 * at + 2 - start).min(start + 64 - 2 * at).clamp(0, 2);
+            let pixel = |at: i32| [0, 0, 0, (covered(at % 64) * covered(at / 64) * 255 / 4) as u8];
+            Raster::from_rgba(64, 64, (0..64 * 64).flat_map(pixel).collect())
+        };
+        assert!(alike(&square(35), &square(36)) && alike(&square(37), &square(36)));
+        assert!(!alike(&square(40), &square(36)));
     }
 
     #[test]

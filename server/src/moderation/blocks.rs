@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::Result;
-use tilewall_pixels::Likeness;
+use tilewall_pixels::{Likeness, Thumbnail};
 use tilewall_shared::api::{PictureId, moderation::Record};
 use tokio::sync::Mutex;
 
@@ -90,7 +90,7 @@ pub(super) async fn add(
     );
     let new: Vec<(PictureId, i64)> = new.list(ids.iter().copied()).all(&mut *tx).await?;
     let rows = new.into_iter().zip(last + 1 - ids.len() as i64..).map(|((picture, digest), id)| {
-        let likeness = likenesses.get(&picture).map(Likeness::as_bytes);
+        let likeness = likenesses.get(&picture).map(|it| it.thumbnail().as_bytes());
         [
             id.into(),
             picture.into(),
@@ -152,12 +152,12 @@ struct Cached {
     last_block: i64,
     lifts: i64,
     /// Oldest first.
-    likenesses: Arc<Vec<Likeness>>,
+    likenesses: Arc<Vec<Thumbnail>>,
 }
 
 impl Blocklist {
     /// Up to date with every block and lift that has been answered, on any node.
-    pub async fn current(&self, db: &Db) -> Result<Arc<Vec<Likeness>>> {
+    pub async fn current(&self, db: &Db) -> Result<Arc<Vec<Thumbnail>>> {
         let mut cached = self.0.lock().await;
         let (last_block, lifts) = sql("SELECT last_block, lifts FROM moderation").one(db).await?;
         if lifts != cached.lifts {
@@ -170,7 +170,7 @@ impl Blocklist {
             let new: Vec<Vec<u8>> =
                 query.bind(cached.last_block).bind(last_block).bind(REMEMBERED).all(db).await?;
             let likenesses = Arc::make_mut(&mut cached.likenesses);
-            likenesses.extend(new.iter().rev().filter_map(|bytes| Likeness::from_bytes(bytes)));
+            likenesses.extend(new.iter().rev().filter_map(|bytes| Thumbnail::from_bytes(bytes)));
             likenesses.drain(..likenesses.len().saturating_sub(REMEMBERED));
             cached.last_block = last_block;
         }

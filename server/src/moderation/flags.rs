@@ -37,7 +37,7 @@ pub(super) async fn fill_from(
     let near: HashSet<PictureId> = blocking(move || {
         let near = likenesses
             .into_iter()
-            .filter(|(_, likeness)| blocked.iter().any(|other| other.resembles(likeness)));
+            .filter(|(_, likeness)| blocked.iter().any(|other| likeness.resembles(other)));
         near.map(|(id, _)| id).collect()
     })
     .await?;

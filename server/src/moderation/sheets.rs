@@ -169,7 +169,7 @@ fn group(
     for picture in pictures {
         let (digest, likeness) = (digest(picture.id), likenesses.get(&picture.id));
         let resembles = |other: &Picture| {
-            likeness.zip(likenesses.get(&other.id)).is_some_and(|(a, b)| a.resembles(b))
+            likeness.zip(likenesses.get(&other.id)).is_some_and(|(a, b)| a.resembles(b.thumbnail()))
         };
         match groups.iter_mut().find(|(first, group)| *first == digest || resembles(&group[0])) {
             Some((_, group)) => group.push(picture),

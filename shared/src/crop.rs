@@ -1,8 +1,10 @@
 //! Which part of a file becomes the picture. The cropper and the server both cut by these sums.
 
 mod format;
+mod icon;
 
 pub use format::Format;
+pub use icon::keep_largest_icon;
 use serde::{Deserialize, Serialize};
 
 /// A width and a height in pixels.

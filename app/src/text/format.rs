@@ -1,12 +1,12 @@
-//! Numbers and dates as the visitor's language writes them. The browser does the work.
+//! Numbers and dates as the visitor's language and country write them. The browser does the work.
 
 use js_sys::{Date, Number, Object, Reflect};
 
-use super::language;
+use super::locale;
 
 /// With separators between thousands, and up to three decimals.
 pub fn number(value: f64) -> String {
-    Number::from(value).to_locale_string(language().tag()).into()
+    Number::from(value).to_locale_string(&locale()).into()
 }
 
 pub fn count(value: u64) -> String {
@@ -28,5 +28,5 @@ fn styled(seconds: i64, parts: &[&str]) -> String {
     for (part, style) in parts.iter().zip(["medium", "short"]) {
         _ = Reflect::set(&options, &(*part).into(), &style.into());
     }
-    Date::new(&(seconds as f64 * 1000.0).into()).to_locale_string(language().tag(), &options).into()
+    Date::new(&(seconds as f64 * 1000.0).into()).to_locale_string(&locale(), &options).into()
 }

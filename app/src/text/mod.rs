@@ -66,6 +66,18 @@ pub fn language() -> Language {
     })
 }
 
+/// The language with the browser's own country, if it has one for it: `en-GB` puts the day first.
+fn locale() -> String {
+    let (language, own) = (language(), window().navigator().language().unwrap_or_default());
+    let is_country = |code: &str| code.len() == 2 && code.bytes().all(|c| c.is_ascii_uppercase());
+    match own.split_once('-') {
+        Some((name, code)) if Language::of(name) == Some(language) && is_country(code) => {
+            format!("{}-{code}", language.tag())
+        }
+        _ => language.tag().into(),
+    }
+}
+
 /// Starts in the language last chosen, or else the first of the browser's that we have.
 pub(crate) fn start() {
     let browser = window().navigator().languages();

@@ -1,6 +1,6 @@
 //! Looks into a file for what browsers get wrong without saying so.
 
-use tilewall_shared::crop::{Format, Turn};
+use tilewall_shared::crop::{Format, Turn, keep_largest_icon};
 
 #[derive(Debug, PartialEq)]
 pub enum Finding {
@@ -23,6 +23,7 @@ pub fn inspect(format: Format, file: &mut [u8]) -> Finding {
         Format::Gif if !file.ends_with(b"\0;") => Finding::Doubt,
         Format::Heif if file.get(8..12) == Some(b"avis") => Finding::Doubt,
         Format::WebP => take_webp_orientation(file).map_or(Finding::Nothing, Finding::Orientation),
+        Format::Ico if !keep_largest_icon(file) => Finding::CutOff,
         _ => Finding::Nothing,
     }
 }
@@ -92,6 +93,14 @@ mod tests {
         }
         assert_eq!(inspect(Format::Jpeg, &mut file), Finding::Nothing);
         assert_eq!(inspect(Format::Jpeg, &mut photo(4)), Finding::Doubt);
+    }
+
+    #[test]
+    fn an_icon_file_is_left_with_its_largest_entry() {
+        let mut file = [&[0, 0, 1, 0, 3, 0][..], &[16; 16], &[0; 16], &[48; 16]].concat();
+        assert_eq!(inspect(Format::Ico, &mut file[..50]), Finding::CutOff);
+        assert_eq!(inspect(Format::Ico, &mut file), Finding::Nothing);
+        assert_eq!((file[4], &file[6..22]), (1, &[0; 16][..]));
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use std::{borrow::Cow, io::Cursor};
 
 use image::{ImageDecoder, ImageError, ImageFormat, ImageReader};
-use tilewall_shared::crop::Turn;
+use tilewall_shared::crop::{Turn, keep_largest_icon};
 
 use super::{
     Error, Limits,
@@ -24,7 +24,10 @@ pub fn open(
     limits: Limits,
 ) -> Result<Job<'_>, Error> {
     let file_bytes = file.len() as u64;
-    let file = if format == ImageFormat::Ico { largest_icon(file).into() } else { Cow::from(file) };
+    let mut file = Cow::from(file);
+    if format == ImageFormat::Ico && !keep_largest_icon(file.to_mut()) {
+        return Err(Error::damaged("its list of icons is cut off"));
+    }
     let mut reader = ImageReader::with_format(Cursor::new(file), format);
     reader.limits(allowance(0));
     let mut image = reader.into_decoder().map_err(refusal)?;
@@ -87,17 +90,4 @@ fn narrow<const N: usize>(samples: &mut Vec<u8>, to_byte: impl Fn([u8; N]) -> u8
         samples[index] = to_byte(samples.as_chunks().0[index]);
     }
     samples.truncate(count);
-}
-
-/// The icon file with only its largest entry listed. `image` would prefer a small one of more bits.
-fn largest_icon(file: &[u8]) -> Vec<u8> {
-    let mut icon = file.to_vec();
-    let entries = file[6..].as_chunks::<16>().0.iter().take(file[4].into());
-    // A side of 256 is written as 0.
-    let rank = |entry: &&[u8; 16]| (entry[0].wrapping_sub(1), entry[1].wrapping_sub(1), entry[6]);
-    if let Some(largest) = entries.max_by_key(rank) {
-        icon[4] = 1;
-        icon[6..22].copy_from_slice(largest);
-    }
-    icon
 }

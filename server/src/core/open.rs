@@ -93,9 +93,9 @@ impl Core {
         );
         let (id, secret, mark): (_, _, String) =
             sql("SELECT id, secret, store_mark FROM wall").one(&db).await?;
-        claim(&db, &store, &mark).await?;
-        check_packs(&db, &store, &files).await?;
         let leases = Leases::new(db.clone());
+        claim(&db, &leases, &store, &mark).await?;
+        check_packs(&db, &store, &files).await?;
         let (stamps, wake, stop) = Default::default();
         let (health, store) = (Health::watch(&db), store.marked());
         let disk_cache = Arc::new(DiskCache::new(
@@ -132,22 +132,26 @@ async fn create(db: &Db) -> Result<()> {
 }
 
 /// Marks a new wall's store, or checks the mark of an old one.
-async fn claim(db: &Db, store: &Store, mark: &str) -> Result<()> {
+async fn claim(db: &Db, leases: &Leases, store: &Store, mark: &str) -> Result<()> {
     let foreign = || {
         format!(
             "the store {} belongs to another wall than this database; check --store and --database",
             store.name()
         )
     };
-    if !sql("SELECT has_store FROM wall").one::<bool>(db).await? {
-        let mut tx = db.write().await?;
-        if !sql("SELECT has_store FROM wall FOR UPDATE").one::<bool>(&mut tx).await? {
+    let has_store = || sql("SELECT has_store FROM wall").one::<bool>(db);
+    if !has_store().await? {
+        // A store's first write can take longer than a transaction may stay open.
+        let lease = leases.take("store").await?;
+        if !has_store().await? {
             // A crash may have left a part of this wall's own mark.
             let found = store.get(MARKER).await?.unwrap_or_default();
             ensure!(mark.as_bytes().starts_with(&found), foreign());
             store.put(MARKER, mark.to_owned().into()).await?;
-            sql("UPDATE wall SET has_store = 1").run(&mut tx).await?;
         }
+        let mut tx = db.write().await?;
+        lease.finish(&mut tx).await?;
+        sql("UPDATE wall SET has_store = 1").run(&mut tx).await?;
         return tx.commit().await;
     }
     match store.get(MARKER).await? {

@@ -64,7 +64,7 @@ impl Counts {
             let message = match free {
                 0 => format!("The wall is full: all of its {capacity} tiles are taken."),
                 _ => format!(
-                    "The wall is too full for {tiles} more tiles: {free} of its {capacity} are free."
+                    "The wall has no room for {tiles} more tiles: {free} of its {capacity} are free."
                 ),
             };
             return Err(Refusal::new(409, "wall_full", message));

@@ -33,8 +33,13 @@ class Soak:
         head += '--cut-here\r\nContent-Disposition: form-data; name="file"; filename="a"\r\n\r\n'
         body = head.encode() + random.choice(self.files).read_bytes() + b"\r\n--cut-here--\r\n"
         headers = {"Content-Type": "multipart/form-data; boundary=cut-here", "Authorization": f"Bearer {self.server.token}"}
-        with LOCAL.open(urllib.request.Request(f"{self.server.url}/api/pictures", body, headers)) as reply:
-            self.pending.append(json.load(reply)["id"])
+        try:
+            with LOCAL.open(urllib.request.Request(f"{self.server.url}/api/pictures", body, headers)) as reply:
+                self.pending.append(json.load(reply)["id"])
+        except urllib.error.HTTPError as error:
+            # A quarantine blocks its picture, and the same files come round again.
+            if json.load(error)["code"] != "blocked":
+                raise
 
     def review(self) -> None:
         sheet = [self.pending.popleft() for _ in range(len(self.pending))]

@@ -11,12 +11,12 @@ use tokio::{
     net::TcpStream,
 };
 
-use super::services::{pair, report, signal};
+use super::services::{pair, signal};
 use crate::support::{Server, Wall, eventually, picture};
 
 /// Each node's number and process id.
 async fn roll(server: &Server) -> Vec<(u32, u32)> {
-    report(server).await.nodes.iter().map(|node| (node.number, node.pid)).collect()
+    server.report().await.nodes.iter().map(|node| (node.number, node.pid)).collect()
 }
 
 fn pid(server: &Server) -> u32 {
@@ -49,7 +49,7 @@ async fn a_silent_node_is_retired_and_its_number_goes_to_the_next() {
     let worker = worker.stdout(Stdio::null()).kill_on_drop(true).spawn().unwrap();
     let expected = [(1, worker.id().unwrap()), (2, pid(&second))];
     eventually("the worker joins", async || (roll(&second).await == expected).then_some(())).await;
-    assert_eq!(report(&second).await.nodes[0].address, None);
+    assert_eq!(second.report().await.nodes[0].address, None);
 
     // As if both had been frozen for long enough.
     sql("DELETE FROM nodes").run(&wall.open(&[]).await.db).await.unwrap();
@@ -63,7 +63,7 @@ async fn the_status_shows_queues_leases_and_dead_bytes_to_admins_alone() {
     let (kept, erased) =
         (server.place(&picture(1, 3, 2), &[]).await, server.place(&picture(2, 1, 1), &[]).await);
     wall.run(&["compact"]).await;
-    let before = report(&server).await.storage;
+    let before = server.report().await.storage;
     server.decide(&[erased.id], "erase").await;
     server.place(&picture(3, 2, 1), &[]).await;
     server.upload(&picture(4, 1, 1), &[]).await;
@@ -74,7 +74,7 @@ async fn the_status_shows_queues_leases_and_dead_bytes_to_admins_alone() {
         sql("UPDATE pictures SET created_at = created_at - 3600 WHERE status = 'pending'");
     earlier.run(&core.db).await.unwrap();
 
-    let status = report(&server).await;
+    let status = server.report().await;
     let depths: Vec<_> = status.queues.iter().map(|queue| (&*queue.name, queue.depth)).collect();
     assert_eq!(
         depths,
@@ -103,7 +103,8 @@ async fn a_failing_job_is_shown_holds_up_no_other_and_clears() {
     std::fs::rename(&marker, wall.path("away")).unwrap();
     server.place(&picture(1, 1, 1), &[]).await;
     let failing = eventually("the packer has failed twice", async || {
-        report(&server)
+        server
+            .report()
             .await
             .failing_jobs
             .into_iter()
@@ -116,7 +117,7 @@ async fn a_failing_job_is_shown_holds_up_no_other_and_clears() {
 
     std::fs::rename(wall.path("away"), marker).unwrap();
     eventually("the packer has caught up", async || {
-        let status = report(&server).await;
+        let status = server.report().await;
         (status.failing_jobs.is_empty() && status.queues[3].depth == 0).then_some(())
     })
     .await;

@@ -6,7 +6,7 @@ use tilewall_shared::api::ErrorBody;
 
 use super::{
     relay::{Link, Relay},
-    services::{in_s3, report, service, signal},
+    services::{in_s3, service, signal},
 };
 use crate::support::{Wall, eventually, picture};
 
@@ -44,7 +44,7 @@ async fn the_wall_goes_on_without_its_store(outage: Link) {
     })
     .await;
     eventually("packing has caught up", async || {
-        (report(&server).await.queues[3].depth == 0).then_some(())
+        (server.report().await.queues[3].depth == 0).then_some(())
     })
     .await;
     wall.run(&["verify"]).await;

@@ -3,7 +3,6 @@
 use std::io::Write;
 
 use rustix::process::{Pid, Signal, kill_process};
-use tilewall_shared::api::status::Report;
 use url::Url;
 
 use crate::support::{Server, Wall};
@@ -63,9 +62,4 @@ pub async fn pair(flags: &[&str]) -> (Wall, Server, Server) {
 
 pub fn signal(server: &Server, signal: Signal) {
     kill_process(Pid::from_raw(server.child.id().unwrap() as i32).unwrap(), signal).unwrap();
-}
-
-pub async fn report(server: &Server) -> Report {
-    let reply = server.get("/api/status").bearer_auth(&server.token).send().await.unwrap();
-    reply.error_for_status().unwrap().json().await.unwrap()
 }

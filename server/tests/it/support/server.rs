@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde_json::json;
 use tilewall_pixels::Raster;
 use tilewall_shared::{
-    api::{Picture, PictureId, Uploaded},
+    api::{Picture, PictureId, Uploaded, status::Report},
     status::Status,
 };
 use tokio::{
@@ -109,10 +109,17 @@ impl Server {
     /// Waits until the pyramid shows that many tiles.
     pub async fn until_tiles(&self, tiles: u64) -> tilewall_shared::api::Wall {
         let wall = async || {
+            // Totals can count a tile whose pixels are in the next batch.
+            self.report().await.queues.iter().find(|it| it.name == "pyramid" && it.depth == 0)?;
             Some(self.json::<tilewall_shared::api::Wall>("/api/wall").await)
                 .filter(|wall| wall.tiles == tiles)
         };
         eventually("the wall has its tiles", wall).await
+    }
+
+    pub async fn report(&self) -> Report {
+        let reply = succeeded(self.get("/api/status").bearer_auth(&self.token)).await;
+        reply.json().await.unwrap()
     }
 
     /// Uploads and approves pixels, and waits for their place.

@@ -109,13 +109,17 @@ test("undo brings the sheet back with its marks, and a reason reaches the pictur
 test("a picture that has changed meanwhile is reported, and a failed sheet comes back", async ({ page, server }) => {
   const ids = await queue(server, 2);
   const panel = await Panel.as(page, server, "ann");
-  await page.route("**/api/moderation/decisions", (route) => route.abort(), { times: 1 });
+  // One route for both tries: Playwright can miss a request when a route is added after the last has expired.
+  let tries = 0;
+  await page.route("**/api/moderation/decisions", (route) =>
+    tries++ === 0 ? route.abort() : server.decide([ids[0]], "reject").then(() => route.continue()),
+  );
   await panel.sendWhen("Approve 2");
   await expect(page.getByText("The server cannot be reached")).toBeVisible();
 
-  await page.route("**/api/moderation/decisions", (route) => server.decide([ids[0]], "reject").then(() => route.continue()));
   await panel.sendWhen("Approve 2");
   await expect(page.getByText("their status had changed meanwhile: 1")).toBeVisible();
+  expect(tries).toBe(2);
   await statuses(server, ids).toEqual(["rejected", "placed"]);
 });
 

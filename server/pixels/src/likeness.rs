@@ -15,7 +15,7 @@ const LEN: usize = LUMA_LEN + 2 * CHROMA_SIDE * CHROMA_SIDE;
 const TOLERANCE: u8 = 5;
 /// Scaling moves an edge a little, so a value may also be off by this part of the step to its neighbour.
 const STEP_PARTS: u8 = 8;
-/// Some scalers move all of a picture by up to half a pixel, along its diagonal. This is midway.
+/// Some scalers move all of a picture by up to half a pixel, along its diagonal. This is about midway.
 const SHIFT_PX: f32 = 0.3;
 
 /// What is kept of a blocked picture.

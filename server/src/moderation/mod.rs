@@ -44,7 +44,7 @@ pub struct Staff {
     pub name: String,
     pub admin: bool,
     pub by_token: bool,
-    /// Tells this session or token from every other.
+    /// Differs for each sign-in and each token, so that each gets sheets of its own.
     pub reviewer: i64,
 }
 

@@ -1,23 +1,21 @@
 //! The formats that the wall itself writes.
 
-mod prefix;
-mod tile;
+mod huffman;
+mod jpeg;
+mod webp;
 
 use std::io::Cursor;
 
-use image::{
-    ExtendedColorType, ImageEncoder, ImageFormat, ImageReader,
-    codecs::{png::PngEncoder, webp::WebPEncoder},
-};
-use jpeg_encoder::SamplingFactor;
+use image::{ExtendedColorType, ImageEncoder, ImageFormat, ImageReader, codecs::png::PngEncoder};
 use tilewall_shared::grid::TILE_PX;
 
+use self::jpeg::Quality;
 use crate::Raster;
 
-/// With full-resolution colour, this keeps the edges of small pictures clean.
-const JPEG_QUALITY: u8 = 85;
-/// With colour at half resolution, this takes about a quarter of the bytes.
-const DRAFT_QUALITY: u8 = 40;
+/// Known as quality 85. With full-resolution colour, it keeps the edges of small pictures clean.
+const FINE: Quality = Quality { percent: 30, halves_colour: false };
+/// Known as quality 40. It takes about a quarter of the bytes.
+const DRAFT: Quality = Quality { percent: 125, halves_colour: true };
 
 /// Bytes that the wall stored are not an image any more.
 #[derive(Debug, thiserror::Error)]
@@ -27,12 +25,7 @@ pub struct Damaged(#[from] image::ImageError);
 impl Raster {
     /// Lossless.
     pub fn to_webp(&self) -> Vec<u8> {
-        let mut bytes = Vec::new();
-        WebPEncoder::new_lossless(&mut bytes)
-            .write_image(self.rgba(), self.width(), self.height(), ExtendedColorType::Rgba8)
-            .expect("tiles and chunks are within WebP's limits");
-        bytes.shrink_to_fit();
-        bytes
+        webp::encode(self)
     }
 
     /// Reads a stored tile or chunk. Files from outside go through [`crate::decode`].
@@ -44,8 +37,7 @@ impl Raster {
 
     /// The same for many tiles, and quicker.
     pub fn from_webps(tiles: &[&[u8]]) -> impl Iterator<Item = Result<Self, Damaged>> {
-        let decoded = tiles.chunks(tile::TOGETHER).flat_map(tile::decode);
-        decoded.zip(tiles).map(|(rgba, webp)| match rgba {
+        webp::decode(tiles).zip(tiles).map(|(rgba, webp)| match rgba {
             Some(rgba) => Ok(Self::from_rgba(TILE_PX, TILE_PX, rgba)),
             None => Self::from_webp(webp),
         })
@@ -61,23 +53,11 @@ impl Raster {
     }
 
     pub fn to_jpeg(&self, background: [u8; 3]) -> Vec<u8> {
-        self.jpeg(background, JPEG_QUALITY, SamplingFactor::F_1_1)
+        jpeg::encode(self, background, FINE)
     }
 
     /// A coarse JPEG, to be shown until the better one has come.
     pub fn to_draft_jpeg(&self, background: [u8; 3]) -> Vec<u8> {
-        self.jpeg(background, DRAFT_QUALITY, SamplingFactor::F_2_2)
-    }
-
-    fn jpeg(&self, background: [u8; 3], quality: u8, sampling: SamplingFactor) -> Vec<u8> {
-        let mut bytes = Vec::new();
-        let mut encoder = jpeg_encoder::Encoder::new(&mut bytes, quality);
-        encoder.set_sampling_factor(sampling);
-        let (width, height) = (self.width() as u16, self.height() as u16);
-        encoder
-            .encode(self.flattened(background).rgba(), width, height, jpeg_encoder::ColorType::Rgba)
-            .expect("chunks and previews are within JPEG's limits");
-        bytes.shrink_to_fit();
-        bytes
+        jpeg::encode(self, background, DRAFT)
     }
 }

@@ -71,20 +71,23 @@ pub fn cells(picture: &Raster, side: usize) -> Vec<Cell> {
     let (width, height) = (picture.width() as usize, picture.height() as usize);
     let full = (width * height / (side * side) * 255) as f32;
     let mut cells = Vec::with_capacity(side * side);
+    // Down the columns first, which goes many at a time.
+    let mut columns = [(); 4].map(|()| vec![0_u32; width]);
     for band in picture.rgba().as_chunks::<4>().0.chunks_exact(width * (height / side)) {
-        let mut sums = vec![[0_u64; 4]; side];
-        for row in band.chunks_exact(width) {
-            for (cell, run) in sums.iter_mut().zip(row.chunks_exact(width / side)) {
-                let mut sum = [0_u32; 4];
-                for &[r, g, b, alpha] in run {
-                    for (sum, value) in sum.iter_mut().zip([r, g, b, 1]) {
-                        *sum += u32::from(value) * u32::from(alpha);
-                    }
+        for (channel, columns) in columns.iter_mut().enumerate() {
+            columns.fill(0);
+            for row in band.chunks_exact(width) {
+                for (sum, pixel) in columns.iter_mut().zip(row) {
+                    let pixel = u32::from_le_bytes(*pixel);
+                    let value = if channel == 3 { 1 } else { pixel >> (8 * channel) & 0xff };
+                    *sum += value * (pixel >> 24);
                 }
-                cell.iter_mut().zip(sum).for_each(|(cell, sum)| *cell += u64::from(sum));
             }
         }
-        cells.extend(sums.iter().map(|cell| cell.map(|sum| sum as f32 / full)));
+        let across = width / side;
+        let mean = |run: &[u32]| run.iter().copied().map(i64::from).sum::<i64>() as f32 / full;
+        let cell = |at: usize| columns.each_ref().map(|it| mean(&it[at * across..][..across]));
+        cells.extend((0..side).map(cell));
     }
     cells
 }

@@ -1,10 +1,6 @@
-//! The bits and prefix codes of lossless WebP.
+//! Reads bits and prefix codes.
 
-/// Longer codes are rare in a tile, and larger tables would not stay in the nearest cache.
-const TABLE_BITS: usize = 11;
-/// The order in which a code for lengths gives its own lengths.
-const LENGTHS_ORDER: [usize; 19] =
-    [17, 18, 0, 1, 2, 3, 4, 5, 16, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
+use super::{LENGTH_BITS, LENGTHS_ORDER, RUNS, SYMBOLS, TABLE_BITS};
 
 /// A place in a stream, whose lowest bits come first. Past its end it is all zeros.
 #[derive(Clone, Copy)]
@@ -37,50 +33,59 @@ impl Bits<'_> {
 
     #[inline]
     pub fn symbol(&mut self, code: &Code) -> usize {
-        let entry = code.find(self.peek());
-        self.read += entry.length();
-        entry.symbol()
+        let next = self.peek();
+        let entry = match code.look_up(next) {
+            Entry::LONG => code.find_long(next),
+            entry => entry,
+        };
+        self.read += usize::from(entry.length % RUN);
+        usize::from(entry.symbol) + if entry.length < RUN { 0 } else { RUNS }
     }
 }
 
-/// A symbol, above six bits that hold the length of its code.
-#[derive(Clone, Copy)]
-pub struct Entry(u16);
+/// The lengths of a pixel's four entries add up to less, unless one is of a run or of a long code.
+pub const RARE: u8 = 48;
+/// Is added to the length of a run's entry.
+const RUN: u8 = 64;
+
+/// A symbol, and the length of its code.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(C, align(2))]
+pub struct Entry {
+    pub length: u8,
+    pub symbol: u8,
+}
 
 impl Entry {
-    /// Stands in the table for the codes that do not fit. It is above every symbol.
-    const LONG: Self = Self::new(1023, 0);
+    /// Stands in the table for the codes that do not fit.
+    const LONG: Self = Self { length: RARE, symbol: 0 };
 
-    const fn new(symbol: usize, length: usize) -> Self {
-        Self((symbol << 6 | length) as u16)
-    }
-
-    pub fn symbol(self) -> usize {
-        usize::from(self.0) >> 6
-    }
-
-    pub fn length(self) -> usize {
-        usize::from(self.0) & 63
+    fn new(symbol: u16, length: usize) -> Self {
+        let run = if usize::from(symbol) < RUNS { 0 } else { RUN };
+        Self { length: length as u8 + run, symbol: symbol as u8 }
     }
 }
 
 pub struct Code {
     table: [Entry; 1 << TABLE_BITS],
-    /// The bits that index the table. Short codes use only its start.
-    mask: usize,
     /// The codes that do not fit in the table, in order, each as a fraction of 2³².
     long: Vec<(u32, Entry)>,
 }
 
 impl Code {
-    pub const UNREAD: Self = Self { table: [Entry::LONG; _], mask: 0, long: Vec::new() };
+    pub const UNREAD: Self = Self { table: [Entry::LONG; _], long: Vec::new() };
 
-    /// `None` if it is damaged, or written in a way that our encoder does not use.
+    /// Its symbol, if it has only one.
+    pub fn only(&self) -> Option<u8> {
+        (self.table[0].length == 0).then_some(self.table[0].symbol)
+    }
+
+    /// `None` if it is damaged, or written in a way that tiles are not.
     pub fn read(&mut self, bits: &mut Bits, symbols: usize) -> Option<()> {
         if bits.take(1) == 1 {
             let (is_one, width) = (bits.take(1) == 0, [1, 8][bits.take(1)]);
             // A code of one symbol takes no bits.
-            self.table[0] = Entry::new(bits.take(width), 0);
+            self.table.fill(Entry::new(bits.take(width) as u16, 0));
             return is_one.then_some(());
         }
         let mut lengths = [0; LENGTHS_ORDER.len()];
@@ -88,43 +93,42 @@ impl Code {
             lengths[symbol] = bits.take(3) as u8;
         }
         // The lengths have a code of their own, whose symbols from 16 on stand for repeats.
-        self.build(&lengths).filter(|()| lengths[16..] == [0; 3])?;
+        self.build(&lengths, LENGTH_BITS).filter(|()| lengths[16..] == [0; 3])?;
         if bits.take(1) == 1 {
             let width = 2 + 2 * bits.take(3);
             (2 + bits.take(width) == symbols).then_some(())?;
         }
-        let mut lengths = vec![0; symbols];
-        // None of its codes is longer than seven bits.
+        let lengths = &mut [0; SYMBOLS[0]][..symbols];
         for eight in lengths.chunks_mut(8) {
             let mut next = bits.peek();
             for length in eight {
-                let entry = self.look_up(next);
-                (*length, next) = (entry.symbol() as u8, next >> entry.length());
-                bits.read += entry.length();
+                let entry = self.look_up(next % (1 << LENGTH_BITS));
+                (*length, next) = (entry.symbol, next >> entry.length);
+                bits.read += usize::from(entry.length);
             }
         }
-        self.build(&lengths)
+        self.build(lengths, TABLE_BITS)
     }
 
-    /// `None` unless the lengths make a whole code.
-    fn build(&mut self, lengths: &[u8]) -> Option<()> {
-        let (mut symbols, mut counts) = ([[0u16; 280]; 16], [0; 16]);
-        for (symbol, length) in (0..).zip(lengths.iter().copied().map(usize::from)) {
-            symbols[length][counts[length]] = symbol;
-            counts[length] += 1;
+    /// Fills the part of the table that `table_bits` index. `None` unless the lengths make a whole code.
+    fn build(&mut self, lengths: &[u8], table_bits: usize) -> Option<()> {
+        // The symbols of each length, as a chain from the lowest up.
+        let (mut first, mut after) = ([u16::MAX; 16], [0; SYMBOLS[0]]);
+        for (symbol, length) in lengths.iter().enumerate().rev() {
+            after[symbol] = std::mem::replace(&mut first[usize::from(length % 16)], symbol as u16);
         }
         // Each code follows the one before, from the shortest on.
         let mut taken = 0u64;
-        let longest = counts.iter().rposition(|count| *count > 0)?;
-        (self.table[0], self.mask) = (Entry::LONG, (1 << longest.min(TABLE_BITS)) - 1);
-        for length in 1..=longest {
-            if length <= TABLE_BITS {
+        self.table[0] = Entry::LONG;
+        self.long.clear();
+        for (length, mut symbol) in first.into_iter().enumerate().skip(1) {
+            if length <= table_bits {
                 // A shorter code is the same whatever bit follows it.
                 self.table.copy_within(..1 << (length - 1), 1 << (length - 1));
             }
-            for symbol in &symbols[length][..counts[length]] {
-                let entry = Entry::new(usize::from(*symbol), length);
-                if length <= TABLE_BITS {
+            while let Some(next) = after.get(usize::from(symbol)) {
+                let entry = Entry::new(std::mem::replace(&mut symbol, *next), length);
+                if length <= table_bits {
                     self.table[(taken as u32).reverse_bits() as usize] = entry;
                 } else {
                     self.long.push((taken as u32, entry));
@@ -138,15 +142,10 @@ impl Code {
     /// The entry for the next bits of a stream. That of a long code has no real symbol.
     #[inline]
     pub fn look_up(&self, next: u64) -> Entry {
-        self.table[next as usize & (self.mask % self.table.len())]
+        self.table[next as usize % self.table.len()]
     }
 
-    #[inline]
-    fn find(&self, next: u64) -> Entry {
-        let entry = self.look_up(next);
-        if entry.0 != Entry::LONG.0 {
-            return entry;
-        }
+    fn find_long(&self, next: u64) -> Entry {
         let fraction = (next as u32).reverse_bits();
         self.long[self.long.partition_point(|(start, _)| *start <= fraction) - 1].1
     }

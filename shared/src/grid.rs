@@ -154,6 +154,11 @@ impl Rect {
         (self.x..self.right()).contains(&tile.x) && (self.y..self.bottom()).contains(&tile.y)
     }
 
+    /// Moved right and down by as much as `corner` is from (0, 0).
+    pub fn moved_by(self, corner: TilePos) -> Self {
+        Self { x: corner.x + self.x, y: corner.y + self.y, ..self }
+    }
+
     /// The tiles that both cover, if any.
     pub fn intersection(self, other: Self) -> Option<Self> {
         let (x, y) = (self.x.max(other.x), self.y.max(other.y));

@@ -1,7 +1,7 @@
 //! A wall with no shape, which grows from its corner one block at a time.
 
 use anyhow::Result;
-use tilewall_shared::grid::{Rect, Size};
+use tilewall_shared::grid::Size;
 
 use super::{
     Plan,
@@ -35,7 +35,7 @@ pub(super) async fn plan(
         let corner = blocks::corner(block);
         let mut places = Vec::new();
         for (index, place) in bitmap.fill(waiting) {
-            places.push((index, Rect { x: corner.x + place.x, y: corner.y + place.y, ..place }));
+            places.push((index, place.moved_by(corner)));
         }
         if !places.is_empty() {
             return Ok(Some(Plan { leases: vec![lease], places, left_out: Vec::new() }));

@@ -50,7 +50,7 @@ impl Field {
             self.blocks.iter_mut().filter_map(|block| Some((block.offer(size, x, y)?, block)));
         let ((_, place), block) = offers.take(OPEN_BLOCKS).min_by_key(|((away, _), _)| *away)?;
         block.bitmap.set(place, true);
-        Some(Rect { x: block.corner.x + place.x, y: block.corner.y + place.y, ..place })
+        Some(place.moved_by(block.corner))
     }
 }
 

@@ -37,7 +37,7 @@ async fn a_new_version_of_a_recipe_is_refilled_in_the_background_and_the_status_
     sql("UPDATE recipes SET version = 0").run(core.db.writer()).await.unwrap();
     assert_eq!(backlog().await, [pictures; 2]);
     for recipe in [Recipe::ALL; 2].concat() {
-        assert!(derived::step(&core, recipe, &Default::default()).await.unwrap());
+        assert!(derived::step(&core, recipe).await.unwrap());
     }
     assert_eq!(backlog().await, [pictures - 1000; 2]);
     steps::derive(&core).await;
@@ -54,6 +54,9 @@ async fn a_text_that_is_erased_before_or_after_its_turn_leaves_the_index_sound()
         Prepared::new(&picture(seed, 1, 1), text)
     };
     let ids = steps::upload(&core, (0..3).map(captioned).collect()).await;
+    // The index starts over, which queues them all.
+    sql("UPDATE recipes SET version = 0").run(core.db.writer()).await.unwrap();
+    assert!(derived::step(&core, Recipe::Search).await.unwrap());
     steps::decide(&core, &ids, Action::Approve).await;
     steps::place_all(&core, 1).await;
     assert_eq!(

@@ -64,7 +64,7 @@ pub async fn place(core: &Arc<Core>, pictures: &[Raster]) -> Vec<PictureId> {
 /// Makes all that is derived from pictures, and compares them with every block.
 pub async fn derive(core: &Core) {
     for recipe in Recipe::ALL {
-        while derived::step(core, recipe, &Default::default()).await.unwrap() {}
+        while derived::step(core, recipe).await.unwrap() {}
     }
 }
 

@@ -7,7 +7,7 @@ use tilewall_shared::{api::PictureId, grid::Rect};
 
 use super::{Added, Destination, Item, Options, imports};
 use crate::{
-    blocklist,
+    blocklist, clock,
     core::Core,
     db::{On, Tx},
     derived, lifecycle, moderation,
@@ -65,15 +65,15 @@ pub(super) async fn batch(
     if items.is_empty() {
         return Ok(());
     }
-    let ids = (first..).map(PictureId);
-    let sketches: derived::AtHand = ids.zip(items.iter().map(|item| item.sketch)).collect();
+    let prepared = (first..).map(PictureId).zip(items.iter().map(|item| &item.prepared));
+    core.sketches.keep(prepared.map(|(id, it)| ((id, it.digest), it.sketch)));
     let last = PictureId(first + items.len() as i64 - 1);
     let batch = Batch { core, items, first, options };
     match plan {
         Some(plan) => batch.place(plan, added).await?,
         None => batch.queue(added).await?,
     }
-    derived::make_for(core, PictureId(first), last, &sketches).await
+    derived::make_for(core, PictureId(first), last).await
 }
 
 fn tiles<'a>(items: impl IntoIterator<Item = &'a Item>) -> u64 {
@@ -223,7 +223,8 @@ impl Batch<'_> {
             public: false,
             receipt_hash: None,
         };
-        lifecycle::add(tx, &Vec::from_iter(kept.iter().copied().map(picture))).await?;
+        let now = clock::now(&mut *tx).await?;
+        lifecycle::add(tx, &Vec::from_iter(kept.iter().copied().map(picture)), now).await?;
         let origin = |index: usize| self.items[index].origin.as_ref();
         let files = kept.iter().filter_map(|&index| Some(origin(index)?.of(self.id(index))));
         files::append(tx, &Vec::from_iter(files)).await?;

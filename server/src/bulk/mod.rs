@@ -15,7 +15,7 @@ use std::{
 
 use anyhow::Result;
 use futures::{StreamExt, stream};
-use tilewall_pixels::{Raster, Sketch};
+use tilewall_pixels::Raster;
 use tilewall_shared::{
     api::ImportId,
     grid::{Size, TilePos},
@@ -25,7 +25,6 @@ use tokio::sync::{Semaphore, mpsc};
 use self::origin::Origin;
 use crate::{
     core::{Core, blocking, cores},
-    derived,
     jobs::Lease,
     packs::format,
     pictures::{Prepared, text::Text},
@@ -81,15 +80,13 @@ pub struct Item {
     prepared: Prepared,
     /// Its tiles at the pyramid's base level, made while the pixels are at hand.
     reduced: Vec<Raster>,
-    sketch: Option<Sketch>,
     origin: Option<Origin>,
 }
 
 impl Item {
     fn new(pixels: &Raster, text: Text) -> Self {
         let reduced = pixels.tiles().map(|tile| draw::reduced(tile, pyramid::BASE)).collect();
-        let (prepared, sketch) = (Prepared::new(pixels, text), derived::sketch(pixels));
-        Self { prepared, reduced, sketch, origin: None }
+        Self { prepared: Prepared::new(pixels, text), reduced, origin: None }
     }
 }
 

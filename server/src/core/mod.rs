@@ -4,6 +4,7 @@ mod generations;
 pub mod live_settings;
 mod open;
 pub mod pairing;
+mod sketches;
 pub mod upgrade;
 
 use std::{sync::Arc, time::Duration};
@@ -12,6 +13,7 @@ use anyhow::Result;
 pub use generations::Generations;
 use live_settings::LiveSettings;
 pub use open::IfMissing;
+use sketches::Sketches;
 use tilewall_shared::refusal::Refusal;
 use tokio::sync::Notify;
 use tokio_util::sync::CancellationToken;
@@ -41,6 +43,7 @@ pub struct Core {
     /// The key of the wall's keyed hashes.
     pub secret: Vec<u8>,
     pub generations: Arc<Generations>,
+    pub sketches: Sketches,
     pub wake: Wake,
     /// Cancelled when the process is asked to stop.
     pub stop: CancellationToken,

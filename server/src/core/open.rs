@@ -108,7 +108,7 @@ async fn open(location: Location, flags: Flags, purpose: Purpose) -> Result<Arc<
     }
 
     let Identity { id, secret, .. } = Identity::read(&db).await?;
-    let (generations, wake, stop) = Default::default();
+    let (generations, sketches, wake, stop) = Default::default();
     let (health, store) = (jobs.health(), store.marked().changed_by(database));
     let disk_cache = Arc::new(DiskCache::new(
         location.cache_folder(),
@@ -130,6 +130,7 @@ async fn open(location: Location, flags: Flags, purpose: Purpose) -> Result<Arc<
         id,
         secret,
         generations,
+        sketches,
         wake,
         stop,
     }))

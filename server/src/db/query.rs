@@ -18,7 +18,7 @@ use tilewall_shared::api::moderation::PAGE;
 use super::{BATCH, Connection, Db, FromRow, Row, Tx, Value, schema::fence::PASSWORD};
 
 /// Statements with more values than this are rarely run twice, so they are not kept prepared.
-const KEPT_VALUES: usize = 128;
+const KEPT_VALUES: usize = 256;
 
 #[must_use]
 pub struct Query {

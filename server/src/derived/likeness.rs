@@ -6,7 +6,7 @@
 use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
-use tilewall_pixels::{Likeness, Raster, Sketch, Thumbnail};
+use tilewall_pixels::Likeness;
 use tilewall_shared::{api::PictureId, status::Status};
 
 use super::{
@@ -19,7 +19,7 @@ use crate::{
     core::Core,
     db::{self, BATCH, Db, Tx, sql},
     jobs::Lease,
-    pictures::states,
+    pictures::{sketch, states},
 };
 
 /// The newest pending pictures among which look-alikes are sought: a few sheets.
@@ -27,17 +27,8 @@ const NEIGHBOURS: usize = 300;
 /// How many of those, that a picture's sketch is near, are compared in full.
 const TRIES: usize = 3;
 
-/// Sketches that the caller made while it had the pixels. They spare a read and a decode.
-pub type AtHand = HashMap<PictureId, Option<Sketch>>;
-
-pub fn sketch(pixels: &Raster) -> Option<Sketch> {
-    (pixels.size().tiles() <= pixels::LARGEST_TILES)
-        .then(|| Thumbnail::of(pixels))?
-        .map(|it| it.sketch())
-}
-
 /// New blocks come first, since nothing is placed until the queue has been searched for their copies.
-pub(super) async fn step(core: &Core, batch: Batch, at_hand: &AtHand, lease: Lease) -> Result<()> {
+pub(super) async fn step(core: &Core, batch: Batch, lease: Lease) -> Result<()> {
     let new_blocks = blocklist::screening::new_blocks(&core.db).await?;
     if !new_blocks.is_empty() {
         screening::search_queue(core, new_blocks, lease).await?;
@@ -46,28 +37,29 @@ pub(super) async fn step(core: &Core, batch: Batch, at_hand: &AtHand, lease: Lea
     {
         screening::sweep(core, after, blocks, lease).await?;
     } else {
-        make(core, batch, at_hand, lease).await?;
+        make(core, batch, lease).await?;
     }
     core.wake.placement.notify_one();
     Ok(())
 }
 
-async fn make(core: &Core, batch: Batch, at_hand: &AtHand, lease: Lease) -> Result<()> {
-    let query = sql("SELECT id, status FROM pictures p
+async fn make(core: &Core, batch: Batch, lease: Lease) -> Result<()> {
+    let query = sql("SELECT id, status, digest FROM pictures p
         WHERE status <> 'erased' AND NOT EXISTS (SELECT 1 FROM likenesses WHERE picture = p.id) AND id IN");
     let due = query.list(batch.pictures.iter().copied()).push("ORDER BY id");
-    let due: Vec<(PictureId, Status)> = due.all(&core.db).await?;
-    let ids: Vec<PictureId> = due.iter().map(|(id, _)| *id).collect();
+    let due: Vec<(PictureId, Status, i64)> = due.all(&core.db).await?;
+    let ids: Vec<PictureId> = due.iter().map(|(id, ..)| *id).collect();
+    let at_hand = core.sketches.take(due.iter().map(|&(id, _, digest)| (id, digest)));
     let unread: Vec<PictureId> =
         ids.iter().copied().filter(|id| !at_hand.contains_key(id)).collect();
     let mut sketches = pixels::map(core, &unread, sketch).await?;
-    sketches.extend(ids.iter().filter_map(|id| Some((*id, (*at_hand.get(id)?)?))));
+    sketches.extend(at_hand.into_iter().filter_map(|(id, sketch)| Some((id, sketch?))));
 
     let sketched = |id: &PictureId| Some(Sketched { id: *id, sketch: *sketches.get(id)? });
     let blocks = blocklist::screening::sketched(&core.db).await?;
     let found = screening::compare(core, ids.iter().filter_map(sketched).collect(), blocks).await?;
-    let pending = due.iter().filter(|(_, status)| *status == Status::Pending);
-    let pending: Vec<_> = pending.filter_map(|(id, _)| sketched(id)).collect();
+    let pending = due.iter().filter(|(_, status, _)| *status == Status::Pending);
+    let pending: Vec<_> = pending.filter_map(|(id, ..)| sketched(id)).collect();
     let groups = look_alikes(core, pending).await?;
 
     let mut tx = core.db.write().await?;

@@ -18,7 +18,7 @@ use std::{
 };
 
 use anyhow::Result;
-pub use likeness::{AtHand, alike, sketch};
+pub use likeness::alike;
 pub use page::{Found, Page};
 pub use queue::backlog;
 use tilewall_shared::{api::PictureId, status::Status};
@@ -29,6 +29,7 @@ use crate::{
     db::{BATCH, On, Tx, sql},
     jobs::{Job, Lease},
     pictures::{
+        NewPicture,
         states::Locked,
         text::{self, Text},
     },
@@ -39,7 +40,7 @@ const IDLE: Duration = Duration::from_millis(250);
 /// Between two batches of refilling, so that visitors and writers get their turn.
 const REFILL_REST: Duration = Duration::from_millis(25);
 /// While uploads keep coming. A batch of a few costs nearly as many statements as a full one.
-const GATHERING: Duration = Duration::from_millis(150);
+const GATHERING: Duration = Duration::from_millis(500);
 /// The longest that a request waits for the job. It then goes on with what is known.
 const WAIT_LIMIT: Duration = Duration::from_secs(5);
 
@@ -78,7 +79,7 @@ impl Recipe {
 pub fn jobs(core: &Arc<Core>) -> Vec<Job> {
     let job = |recipe: Recipe| {
         Job::with(recipe.name(), IDLE, (core.clone(), recipe), |(core, recipe)| async move {
-            let worked = step(&core, recipe, &AtHand::new()).await?;
+            let worked = step(&core, recipe).await?;
             if worked {
                 let has_new = queue::has_urgent(&core.db, recipe).await?;
                 let rest = if has_new { GATHERING } else { REFILL_REST };
@@ -103,7 +104,7 @@ async fn is_due(core: &Core, recipe: Recipe) -> Result<bool> {
 }
 
 /// Does one batch, unless another process is at it. Returns whether it did.
-pub async fn step(core: &Core, recipe: Recipe, at_hand: &AtHand) -> Result<bool> {
+pub async fn step(core: &Core, recipe: Recipe) -> Result<bool> {
     if !is_due(core, recipe).await? {
         return Ok(false);
     }
@@ -115,7 +116,7 @@ pub async fn step(core: &Core, recipe: Recipe, at_hand: &AtHand) -> Result<bool>
     let batch = queue::next(&core.db, recipe).await?;
     match recipe {
         Recipe::Search => search::make(core, batch, lease).await?,
-        Recipe::Likeness => likeness::step(core, batch, at_hand, lease).await?,
+        Recipe::Likeness => likeness::step(core, batch, lease).await?,
     }
     Ok(true)
 }
@@ -144,34 +145,23 @@ pub async fn reset(core: &Core) -> Result<()> {
 
 /// Returns when all that is queued now for a recipe has been made, here or by another process.
 pub async fn catch_up(core: &Core, recipe: Recipe) -> Result<()> {
-    work_until(core, recipe, &AtHand::new(), PictureId(0), PictureId(i64::MAX)).await
+    work_until(core, recipe, PictureId(0), PictureId(i64::MAX)).await
 }
 
 /// The same for a run of pictures and every recipe. A refill of the whole wall is left to the server.
-pub async fn make_for(
-    core: &Core,
-    first: PictureId,
-    last: PictureId,
-    at_hand: &AtHand,
-) -> Result<()> {
+pub async fn make_for(core: &Core, first: PictureId, last: PictureId) -> Result<()> {
     for recipe in Recipe::ALL {
-        work_until(core, recipe, at_hand, first, last).await?;
+        work_until(core, recipe, first, last).await?;
     }
     Ok(())
 }
 
 /// Works until no run that lies within these pictures is queued.
-async fn work_until(
-    core: &Core,
-    recipe: Recipe,
-    at_hand: &AtHand,
-    first: PictureId,
-    last: PictureId,
-) -> Result<()> {
+async fn work_until(core: &Core, recipe: Recipe, first: PictureId, last: PictureId) -> Result<()> {
     while recipe.stored_version(&core.db).await? < recipe.version()
         || queue::has_within(&core.db, recipe, first, last).await?
     {
-        if !step(core, recipe, at_hand).await? {
+        if !step(core, recipe).await? {
             tokio::time::sleep(Duration::from_millis(50)).await;
         }
     }
@@ -215,11 +205,13 @@ async fn wait_while<F: Future<Output = Result<bool>>>(
 }
 
 /// Queues new pictures, in the transaction that adds them.
-pub async fn add(tx: &mut Tx, pictures: &[PictureId]) -> Result<()> {
-    for recipe in Recipe::ALL {
-        queue::add(tx, recipe, pictures).await?;
-    }
-    content::queue::add(tx, pictures).await
+pub async fn add(tx: &mut Tx, pictures: &[NewPicture<'_>]) -> Result<()> {
+    let ids = Vec::from_iter(pictures.iter().map(|picture| picture.id));
+    // The others' texts are indexed when they come onto the wall.
+    let placed = pictures.iter().filter(|picture| picture.place.is_some());
+    queue::add(tx, Recipe::Search, &Vec::from_iter(placed.map(|picture| picture.id))).await?;
+    queue::add(tx, Recipe::Likeness, &ids).await?;
+    content::queue::add(tx, &ids).await
 }
 
 /// Lets searches find locked pictures that have come onto the wall.

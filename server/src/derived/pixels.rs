@@ -19,12 +19,10 @@ use crate::{
         read::{self, Parts, Tile},
         staging,
     },
-    pictures::states::Corner,
+    pictures::{LARGEST_READ_TILES, states::Corner},
 };
 
-/// Larger pictures take too much memory at their full size.
-pub const LARGEST_TILES: u64 = 1024;
-/// A tile's side in the drawing of a larger one: it is halved twice.
+/// A tile's side in the drawing of a picture that is too large to be read whole: it is halved twice.
 const REDUCED_PX: u32 = TILE_PX / 4;
 
 db::rows! {
@@ -45,13 +43,14 @@ pub async fn map<T: Send + 'static>(
     for pictures in pictures.chunks(BATCH) {
         let query = sql("SELECT id, width, height, x, y FROM pictures
             WHERE status <> 'erased' AND width * height <= ? AND id IN");
-        let query = query.bind(LARGEST_TILES).list(pictures.iter().copied()).push("ORDER BY id");
+        let query =
+            query.bind(LARGEST_READ_TILES).list(pictures.iter().copied()).push("ORDER BY id");
         let mut wanted: Vec<Wanted> = query.all(&core.db).await?;
         while !wanted.is_empty() {
             let mut tiles = 0;
             let fitting = wanted.iter().take_while(|picture| {
                 tiles += picture.size.tiles();
-                tiles <= LARGEST_TILES
+                tiles <= LARGEST_READ_TILES
             });
             let rest = wanted.split_off(fitting.count());
             let parts = parts(core, std::mem::replace(&mut wanted, rest)).await?;
@@ -72,7 +71,7 @@ pub async fn map_reduced<T: Send + 'static>(
     for pictures in pictures.chunks(BATCH) {
         let query =
             sql("SELECT id, width, height FROM pictures WHERE width * height > ? AND id IN");
-        let query = query.bind(LARGEST_TILES).list(pictures.iter().copied());
+        let query = query.bind(LARGEST_READ_TILES).list(pictures.iter().copied());
         for (id, size) in query.all::<(PictureId, Size)>(&core.db).await? {
             if let Some(drawing) = reduced(core, id, size).await? {
                 made.extend(blocking(move || Some((id, make(&drawing)?))).await?);

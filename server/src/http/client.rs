@@ -6,13 +6,13 @@ use anyhow::Context;
 use axum::{
     extract::{FromRequestParts, Request},
     http::{HeaderMap, HeaderName, header, request::Parts},
-    middleware::{self, Next},
+    middleware::Next,
     response::{AppendHeaders, IntoResponse, Response},
 };
 use cookie::{Cookie, SameSite, time::Duration};
 use tilewall_shared::refusal::Language;
 
-use super::{ApiError, App, Reply, Routes, State};
+use super::{ApiError, App, Reply, State};
 use crate::{moderation::sender::Sender, secret};
 
 const BROWSER_COOKIE: &str = "tilewall_browser";
@@ -67,11 +67,7 @@ fn browser(app: &App, headers: &HeaderMap) -> Option<String> {
     (secret::hash(signed) == secret::hash(&signature(app, id))).then(|| id.into())
 }
 
-pub fn wrap(routes: Routes, app: &Arc<App>) -> Routes {
-    routes.layer(middleware::from_fn_with_state(app.clone(), name_the_browser))
-}
-
-async fn name_the_browser(app: State, request: Request, next: Next) -> Response {
+pub async fn name_the_browser(app: State, request: Request, next: Next) -> Response {
     let is_new =
         ENTRANCES.contains(&request.uri().path()) && browser(&app, request.headers()).is_none();
     let cookie = is_new.then(|| {

@@ -116,12 +116,16 @@ fn router(app: &Arc<App>) -> Result<axum::Router> {
         status::routes(),
         operate::routes(),
     ];
-    let site = client::wrap(areas.into_iter().fold(Routes::new(), Routes::merge), app)
-        .fallback(pages::not_found)
-        .layer(csrf.with_rejection_response(cross_site))
-        .layer(middleware::from_fn_with_state(app.clone(), body::guard))
-        .layer(CatchPanicLayer::new())
-        .layer(middleware::from_fn(headers::finish));
+    // From the outermost in. As one layer, a request is boxed once and not for each.
+    let layers = (
+        middleware::from_fn(headers::finish),
+        CatchPanicLayer::new(),
+        middleware::from_fn_with_state(app.clone(), body::guard),
+        csrf.with_rejection_response(cross_site),
+        middleware::from_fn_with_state(app.clone(), client::name_the_browser),
+    );
+    let site = areas.into_iter().fold(Routes::new(), Routes::merge);
+    let site = site.fallback(pages::not_found).layer(layers);
     // Chunks are most of the traffic, and need none of those layers.
     let (router, description) = site.merge(images::routes()).split_for_parts();
     Ok(operate::wrap(router, description).with_state(app.clone()))

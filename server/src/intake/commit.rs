@@ -7,7 +7,7 @@ use tilewall_shared::{api::PictureId, refusal::Refusal, status::Status};
 
 use super::{Uploader, check_same};
 use crate::{
-    blocklist, clock,
+    blocklist,
     core::Core,
     db::{self, On, sql},
     lifecycle,
@@ -15,7 +15,7 @@ use crate::{
     packs::staging,
     pictures::{
         self, NewPicture, Prepared,
-        counters::{self, Counts},
+        counters::{self, Reserved},
     },
 };
 
@@ -39,7 +39,8 @@ pub(super) async fn group(core: Arc<Core>, group: Vec<Upload>) -> Result<Vec<Ans
     let licence = pictures::licence_id(&core.db, &core.settings().licence).await?;
     let mut tx = core.db.write().await?;
     // The lock also keeps another node from taking the same key at the same time.
-    let mut counts = Counts::lock(&mut tx).await?;
+    let Reserved { first_id, mut counts, now } =
+        counters::lock_and_reserve(&mut tx, group.len()).await?;
     let keys: Vec<_> = group
         .iter()
         .filter(|upload| upload.repeatable)
@@ -48,9 +49,8 @@ pub(super) async fn group(core: Arc<Core>, group: Vec<Upload>) -> Result<Vec<Ans
     let mut known = known(&mut tx, keys).await?;
     let digests = Vec::from_iter(group.iter().map(|upload| upload.prepared.digest));
     let blocked = blocklist::among(&mut tx, &digests).await?;
-    let first = counters::picture_ids(&mut tx, group.len()).await?;
     let (mut answers, mut new) = (Vec::new(), Vec::new());
-    for (id, upload) in (first..).map(PictureId).zip(&group) {
+    for (id, upload) in (first_id..).map(PictureId).zip(&group) {
         let (tiles, public) = (upload.prepared.size.tiles(), upload.uploader.is_public());
         answers.push(match known.get(&upload.receipt_hash) {
             _ if blocked.contains(&upload.prepared.digest) => Err(Refusal::Blocked),
@@ -77,12 +77,11 @@ pub(super) async fn group(core: Arc<Core>, group: Vec<Upload>) -> Result<Vec<Ans
         receipt_hash: Some(upload.receipt_hash.clone()),
     });
     let rows: Vec<_> = rows.collect();
-    lifecycle::add(&mut tx, &rows).await?;
+    lifecycle::add(&mut tx, &rows, now).await?;
     let tiles: Vec<_> =
         new.iter().map(|(id, upload)| (*id, upload.prepared.tiles.as_slice())).collect();
     staging::add(&mut tx, &tiles).await?;
     let senders = new.iter().filter_map(|(id, upload)| Some((*id, upload.uploader.sender()?)));
-    let now = clock::now(&mut tx).await?;
     sender::record(&mut tx, senders.collect(), now).await?;
     let keys = new.iter().filter(|(_, upload)| upload.repeatable);
     let keys = keys
@@ -90,6 +89,7 @@ pub(super) async fn group(core: Arc<Core>, group: Vec<Upload>) -> Result<Vec<Ans
         .collect();
     db::insert(&mut tx, "INSERT INTO upload_keys", keys).await?;
     tx.commit().await?;
+    core.sketches.keep(rows.iter().map(|it| ((it.id, it.prepared.digest), it.prepared.sketch)));
     Ok(answers)
 }
 

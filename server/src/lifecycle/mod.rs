@@ -90,12 +90,12 @@ impl Move {
 }
 
 /// Adds new pictures. Storing their tiles is the caller's part of the transaction.
-pub async fn add(tx: &mut Tx, pictures: &[NewPicture<'_>]) -> Result<()> {
-    pictures::insert(tx, pictures).await?;
+pub async fn add(tx: &mut Tx, pictures: &[NewPicture<'_>], now: i64) -> Result<()> {
+    pictures::insert(tx, pictures, now).await?;
     if pictures.iter().any(|picture| picture.place.is_none()) {
         notices::raise(&mut *tx, Topic::Waiting).await?;
     }
-    derived::add(tx, &Vec::from_iter(pictures.iter().map(|picture| picture.id))).await
+    derived::add(tx, pictures).await
 }
 
 /// Replaces a picture's text, destroys the old, and tells open pages.

@@ -92,6 +92,22 @@ pub async fn picture_ids<'a>(on: impl Into<Writer<'a>>, count: usize) -> Result<
     Ok(query.bind(count).one::<i64>(on.into()).await? + 1 - count as i64)
 }
 
+db::rows! {
+    pub struct Reserved {
+        pub first_id: i64,
+        pub counts: Counts,
+        /// In Unix seconds.
+        pub now: i64,
+    }
+}
+
+/// [`Counts::lock`], [`picture_ids`] and a reading of the clock, which uploads need, in one statement.
+pub async fn lock_and_reserve(tx: &mut Tx, count: usize) -> Result<Reserved> {
+    let query = sql("UPDATE counters SET last_picture = last_picture + ?
+        RETURNING last_picture + 1 - ?, pending, pending_public, held_tiles, queued_tiles, NOW_MS / 1000");
+    query.bind(count).bind(count).one(tx).await
+}
+
 /// Reserves the id of a new pack.
 pub async fn pack_id(db: &Db) -> Result<PackId> {
     sql("UPDATE counters SET last_pack = last_pack + 1 RETURNING last_pack").one(db.writer()).await

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use sha2::{Digest, Sha256};
-use tilewall_pixels::Raster;
+use tilewall_pixels::{Raster, Sketch, Thumbnail};
 use tilewall_shared::{
     api::PictureId,
     grid::{Size, TilePos},
@@ -13,15 +13,16 @@ use super::{
     counters::Counts,
     text::{self, Text},
 };
-use crate::{
-    clock,
-    db::{self, Db, Tx, sql},
-};
+use crate::db::{self, Db, Tx, sql};
+
+/// Larger pictures take too much memory to be read back at their full size.
+pub const LARGEST_READ_TILES: u64 = 1024;
 
 /// A picture that is ready to be stored.
 pub struct Prepared {
     pub size: Size,
     pub digest: i64,
+    pub sketch: Option<Sketch>,
     /// Lossless WebP, row by row.
     pub tiles: Vec<Vec<u8>>,
     pub text: Text,
@@ -30,7 +31,7 @@ pub struct Prepared {
 impl Prepared {
     pub fn new(pixels: &Raster, text: Text) -> Self {
         let tiles = pixels.tiles().map(|tile| tile.to_webp()).collect();
-        Self { size: pixels.size(), digest: digest(pixels), tiles, text }
+        Self { size: pixels.size(), digest: digest(pixels), sketch: sketch(pixels), tiles, text }
     }
 
     pub fn bytes(&self) -> usize {
@@ -47,6 +48,13 @@ pub fn digest(pixels: &Raster) -> i64 {
     i64::from_le_bytes(std::array::from_fn(|index| hash[index]))
 }
 
+/// `None` for a picture that is flat, or too large to be compared.
+pub fn sketch(pixels: &Raster) -> Option<Sketch> {
+    (pixels.size().tiles() <= LARGEST_READ_TILES)
+        .then(|| Thumbnail::of(pixels))?
+        .map(|it| it.sketch())
+}
+
 pub struct NewPicture<'a> {
     pub id: PictureId,
     pub prepared: &'a Prepared,
@@ -58,11 +66,11 @@ pub struct NewPicture<'a> {
 }
 
 /// Adds the pictures' rows and text. Storing their tiles is the caller's part of the transaction.
-pub async fn insert(tx: &mut Tx, pictures: &[NewPicture<'_>]) -> Result<()> {
+pub async fn insert(tx: &mut Tx, pictures: &[NewPicture<'_>], now: i64) -> Result<()> {
     let texts: Vec<_> =
         pictures.iter().map(|picture| (picture.id, &picture.prepared.text)).collect();
     let text_ids = text::append(tx, &texts).await?;
-    let (mut counts, now) = (Counts::default(), clock::now(&mut *tx).await?);
+    let mut counts = Counts::default();
     let mut rows = Vec::with_capacity(pictures.len());
     for (picture, text) in pictures.iter().zip(text_ids) {
         let (size, place) = (picture.prepared.size, picture.place);

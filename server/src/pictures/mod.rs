@@ -9,7 +9,7 @@ pub mod states;
 pub mod text;
 
 use anyhow::Result;
-pub use insert::{NewPicture, Prepared, digest, insert, licence_id};
+pub use insert::{LARGEST_READ_TILES, NewPicture, Prepared, digest, insert, licence_id, sketch};
 use tilewall_shared::{
     api::{Picture, PictureId},
     grid::TilePos,

@@ -2,6 +2,7 @@ use std::{collections::HashSet, sync::Arc};
 
 use rand::{RngExt, SeedableRng, rngs::SmallRng};
 use tilewall::{
+    clock,
     core::Core,
     db::sql,
     jobs::Lost,
@@ -24,7 +25,13 @@ use crate::{
 pub async fn approve(core: &Core, sizes: impl IntoIterator<Item = Size>) -> Vec<PictureId> {
     let shapes: Vec<_> = sizes
         .into_iter()
-        .map(|size| Prepared { size, digest: 0, tiles: Vec::new(), text: Text::default() })
+        .map(|size| Prepared {
+            size,
+            digest: 0,
+            sketch: None,
+            tiles: Vec::new(),
+            text: Text::default(),
+        })
         .collect();
     let first = counters::picture_ids(core.db.writer(), shapes.len()).await.unwrap();
     let new = |(id, prepared)| NewPicture {
@@ -37,7 +44,8 @@ pub async fn approve(core: &Core, sizes: impl IntoIterator<Item = Size>) -> Vec<
     };
     let rows: Vec<_> = (first..).zip(&shapes).map(new).collect();
     let mut tx = core.db.write().await.unwrap();
-    pictures::insert(&mut tx, &rows).await.unwrap();
+    let now = clock::now(&mut tx).await.unwrap();
+    pictures::insert(&mut tx, &rows, now).await.unwrap();
     tx.commit().await.unwrap();
     let ids: Vec<_> = rows.iter().map(|row| row.id).collect();
     decide(core, &ids, Action::Approve).await;

@@ -148,8 +148,10 @@ impl File {
         }
         let (path, name, stated) =
             (self.found.path.clone(), self.found.name(), self.details.stated);
-        let resembles_blocked =
-            item.sketch.is_some_and(|sketch| self.reader.resembles_blocked(&pixels, &sketch));
+        let resembles_blocked = item
+            .prepared
+            .sketch
+            .is_some_and(|sketch| self.reader.resembles_blocked(&pixels, &sketch));
         item.origin = Some(Origin { path, name, contents, marks, stated, resembles_blocked });
         Ok(Outcome::New(Box::new(item)))
     }

@@ -91,7 +91,7 @@ pub async fn apply(core: &Core, lease: &Lease, revisions: &[Revision]) -> Result
         tokio::time::sleep(BREATH).await;
     }
     if let Some((&first, &last)) = corrected.iter().min().zip(corrected.iter().max()) {
-        derived::make_for(core, first, last, &derived::AtHand::new()).await?;
+        derived::make_for(core, first, last).await?;
     }
     Ok(corrected.len() as u64)
 }

@@ -99,7 +99,8 @@ function linkWithinApp(event) {
 function followLinks() {
   addEventListener("popstate", () => {
     const [url, state] = [location.href, history.state];
-    void go(url, () => history.replaceState(state, "", url));
+    // The page that is being left may rewrite the address while the next is fetched.
+    void go(url, () => location.href === url || history.replaceState(state, "", url));
   });
   addEventListener("click", (event) => {
     const link = linkWithinApp(event);

@@ -4,8 +4,9 @@ use tilewall_shared::grid::{ChunkId, Rect};
 
 /// A decoded chunk is 1 MiB. More are kept only if one screen needs more.
 const KEPT: usize = 96;
-/// Few enough that the middle of the view arrives first, and enough to keep a connection busy.
-const AT_ONCE: usize = 8;
+/// Few enough that the middle of the view arrives first, and enough to keep the network busy while
+/// half of them are being decoded.
+const AT_ONCE: usize = 12;
 /// However fast the wall changes, a chunk is refetched no more often than this.
 const REFRESH_MS: f64 = 700.0;
 

@@ -25,6 +25,10 @@ use super::{
 };
 use crate::{api::ApiError, browser::prefers_reduced_motion, site::site};
 
+/// The longest that a chunk waits for the rest of its view. Without a GPU a frame costs more than
+/// decoding a chunk, so one for each would hold the others up.
+const GATHERING_MS: u32 = 100;
+
 /// Why the camera is where it is. What it frames, it goes on framing as the canvas changes its size.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Hold {
@@ -47,6 +51,8 @@ struct State {
     frame_requested: bool,
     /// The chunks that have come since the last frame, unless more than that has changed.
     arrivals: Option<Vec<ChunkId>>,
+    /// Runs from the first of them.
+    gathering: Option<Timeout>,
     wake: Option<Timeout>,
 }
 
@@ -90,6 +96,7 @@ impl Viewer {
             hold: Hold::Wall,
             frame_requested: false,
             arrivals: None,
+            gathering: None,
             wake: None,
         };
         Self {
@@ -321,8 +328,12 @@ impl Viewer {
             self.overview.notify();
         }
         self.state.write_value().arrivals.iter_mut().for_each(|arrivals| arrivals.push(chunk));
+        if self.state.read_value().chunks.is_sharp(self.here()) {
+            return self.request_frame();
+        }
         self.fetch();
-        self.request_frame();
+        let frame = || Timeout::new(GATHERING_MS, move || self.request_frame());
+        self.state.write_value().gathering.get_or_insert_with(frame);
     }
 
     fn redraw(self) {
@@ -354,6 +365,7 @@ impl Viewer {
         let camera = self.here();
         self.fetch();
         let has_layers = self.fetch_layers();
+        self.state.write_value().gathering = None;
         let arrivals = self.state.write_value().arrivals.replace(Vec::new());
         self.paint(&canvas, camera, camera.level(), arrivals.as_deref());
         if on_the_way.is_some() {

@@ -76,7 +76,7 @@ async function show() {
   if (picture) onScreen(outline, picture.x, picture.y, picture.width, picture.height);
   stage.style.background = background;
   // Today's chunks are not the wall of a past moment.
-  if (/[?&]at=/.test(location.search)) return;
+  if (/[?&]at=\d/.test(location.search)) return;
 
   const magnification = (zoom * devicePixelRatio) / 64;
   const sharp = clamp(Math.floor(Math.log2(1.01 / magnification)), 0, wall.levels - 1);

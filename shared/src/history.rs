@@ -38,6 +38,9 @@ impl Moment {
 
     /// As it is written. A time alone means the end of that second.
     pub fn parse(text: &str) -> Option<Self> {
+        if text == "now" {
+            return Some(Self::NOW);
+        }
         let (seconds, id) = text.split_once('-').unwrap_or((text, "4294967294"));
         Some(Self::new(seconds.parse::<u32>().ok()?.into(), PictureId(id.parse().ok()?)))
     }
@@ -45,7 +48,10 @@ impl Moment {
 
 impl fmt::Display for Moment {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}-{}", self.0 >> 32, self.0 as u32)
+        match *self {
+            Self::NOW => f.write_str("now"),
+            Self(moment) => write!(f, "{}-{}", moment >> 32, moment as u32),
+        }
     }
 }
 

@@ -94,9 +94,14 @@ impl Address {
         }
     }
 
+    /// Only what it has open. The view is left out, and `NOW` stands for the timeline at any moment.
+    pub fn opened(self) -> Self {
+        Self { region: None, moment: self.moment.and(Some(Moment::NOW)), ..self }
+    }
+
     pub fn url(&self) -> String {
         let target = self.target.map(Target::path);
-        let moment = self.moment.filter(|it| *it != Moment::NOW).map(|it| format!("at={it}"));
+        let moment = self.moment.map(|it| format!("at={it}"));
         let query = joined([self.list.as_ref().map(List::query), moment]);
         let region = self.region.map(region_text);
         if is_static() {

@@ -1,7 +1,7 @@
 //! Keeps the address bar and the browser's history in step with the page.
 //!
-//! Opening a picture or a list adds an entry, so that Back closes it. Closing it in another way goes
-//! back too, so that no entry is left in which Back would do nothing.
+//! Opening a picture, a list or the timeline adds an entry, so that Back closes it. Closing it in
+//! another way goes back too, so that no entry is left in which Back would do nothing.
 
 use gloo::{timers::future::TimeoutFuture, utils::history};
 use leptos::prelude::*;
@@ -59,7 +59,7 @@ impl AddressBar {
 
     /// Records what is open. After a `journey`, Back leads to the picture that was open before.
     pub fn record(self, open: Address, journey: bool) {
-        let here = Address { region: None, moment: None, ..Address::current() };
+        let (open, here) = (open.opened(), Address::current().opened());
         if self.returning.get_value() || open == here {
             return;
         }
@@ -67,7 +67,11 @@ impl AddressBar {
         if matches!(self.viewer.hold(), Hold::Region(_)) {
             self.viewer.set_hold(Hold::Free);
         }
-        let layers = |it: &Address| u8::from(it.target.is_some()) + u8::from(it.list.is_some());
+        let layers = |it: &Address| {
+            u8::from(it.target.is_some())
+                + u8::from(it.list.is_some())
+                + u8::from(it.moment.is_some())
+        };
         let url = self.with_view(open.clone()).url();
         // An entry's note is what was open in the one before it.
         if layers(&open) <= layers(&here) && router::note() == Some(open.url()) {

@@ -51,7 +51,8 @@ pub struct Navigation {
 
 impl Navigation {
     pub fn new(viewer: Viewer, writes_address: bool) -> Self {
-        let Address { target, list, .. } = Address::current();
+        let Address { target, list, moment, .. } = Address::current();
+        viewer.set_moment(moment);
         let this = Self {
             viewer,
             open: RwSignal::new(opening::take_over(viewer)),
@@ -221,8 +222,8 @@ impl Navigation {
     }
 
     fn record(self, address_bar: AddressBar) {
-        let open =
-            Address { target: self.target.get(), list: self.list.get(), ..Address::default() };
+        let (target, list, moment) = (self.target.get(), self.list.get(), self.viewer.moment.get());
+        let open = Address { target, list, moment, region: None };
         address_bar.record(open, std::mem::take(&mut *self.journey.write_value()));
     }
 

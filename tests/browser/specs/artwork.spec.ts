@@ -95,6 +95,28 @@ test("the history shows the wall growing, has an address for each moment, and fo
   await expect(page).not.toHaveURL(/at=/);
 });
 
+test("Back closes the history, and closing it leaves no entry behind", async ({ page, server, wall }) => {
+  await pin(server, RED, 0, 0, "2x2");
+  await pin(server, BLUE, 2, 0, "2x2");
+  await page.goto("/privacy");
+  await wall.open();
+  const slider = page.getByRole("slider", { name: "Moment" });
+  await wall.button("The wall's history").click();
+  await expect(page).toHaveURL(/\?at=now$/);
+  await expect(slider).toHaveAttribute("max", "2");
+  await slider.fill("0");
+  await expect(page).toHaveURL(/\?at=\d/);
+  await page.goBack();
+  await expect(slider).toBeHidden();
+  await expectColour(wall, 3, 1, BLUE);
+  await page.goForward();
+  await expectColour(wall, 3, 1, WHITE);
+  await page.getByRole("group", { name: "The wall's history" }).getByRole("button", { name: "Close" }).click();
+  await expect(page).not.toHaveURL(/at=/);
+  await page.goBack();
+  await expect(page).toHaveURL(/\/privacy$/);
+});
+
 test("landmarks are named from afar without overlapping, lead to their picture, and leave with it", async ({ page, server, wall }) => {
   const [town, village, far] = [await pin(server, RED, 50, 50, "2x2"), await pin(server, GREY, 52, 50, "1x1"), await pin(server, BLUE, 99, 99, "1x1")];
   for (const [{ id }, caption] of [[town, "<b>Harbour</b>"], [village, "Pier"], [far, "Lighthouse"]] as const) {
@@ -132,5 +154,6 @@ test("an export has the cover, the landmarks and the history", async ({ page, se
     await expectColour(wall, 45, 12, WHITE);
     await expectColour(wall, 15, 12, tinted(RED));
     await expect(wall.button(`Picture ${small.id}`)).toBeHidden();
+    await expect(page).toHaveURL(new RegExp(`#at=\\d+-${left.id}`));
   });
 });

@@ -121,6 +121,7 @@ pub fn JoinPage() -> impl IntoView {
                 <TextField label=words::NAME value=name autocomplete="username" />
                 <TextField label=words::PASSWORD value=password kind="password" autocomplete="new-password" />
             </Form>
+            <a href="/moderate">{words::HAVE_ACCOUNT}</a>
         </Doorway>
     }
     .into_any()

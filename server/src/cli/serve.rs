@@ -139,12 +139,13 @@ async fn greet(core: &Core, bound: SocketAddr, http: &HttpSettings) -> Result<()
         )),
         None => {}
     }
-    if let Some(path) = accounts::first_admin_link(core).await? {
-        lines.push(format!(
-            "\nMake the first admin with this link, which works once:\n  {}{path}",
-            http.public_url.as_ref().unwrap_or(&local)
-        ));
-    }
+    let url = http.public_url.as_ref().unwrap_or(&local);
+    lines.push(match accounts::first_admin_link(core).await? {
+        Some(path) => {
+            format!("\nMake the first admin with this link, which works once:\n  {url}{path}")
+        }
+        None => format!("Its panel is at {url}/moderate"),
+    });
     println!("{}", lines.join("\n"));
     Ok(())
 }

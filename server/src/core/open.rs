@@ -28,7 +28,10 @@ use crate::{
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum IfMissing {
+    /// And says so, in case the folder was mistyped.
     Create,
+    /// For a command whose work it is to make one.
+    CreateQuietly,
     Fail,
 }
 
@@ -65,7 +68,8 @@ impl Core {
 }
 
 async fn open(location: Location, flags: Flags, purpose: Purpose) -> Result<Arc<Core>> {
-    let may_create = purpose == Purpose::Change(IfMissing::Create);
+    let may_create =
+        matches!(purpose, Purpose::Change(IfMissing::Create | IfMissing::CreateQuietly));
     let has_database = || location.database.is_some() || location.sqlite_file().exists();
     ensure!(may_create || has_database(), no_wall(&location));
     if location.database.is_none() {
@@ -82,7 +86,7 @@ async fn open(location: Location, flags: Flags, purpose: Purpose) -> Result<Arc<
     if schema::format(&mut db.snapshot().await?).await?.is_none() {
         ensure!(!in_use, orphaned(&store));
         ensure!(may_create, no_wall(&location));
-        if identity::create(&db).await? {
+        if identity::create(&db).await? && purpose == Purpose::Change(IfMissing::Create) {
             tell(format_args!("there was no wall in {}, so a new one was made", place(&location)));
         }
     }

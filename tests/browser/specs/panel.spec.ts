@@ -28,6 +28,9 @@ test("the printed link makes the first admin, who invites a moderator", async ({
   await panel.enter("Bob", PASSWORD, "Make account");
   await expect(panel.send).toBeVisible();
   await expect(page.getByRole("link", { name: "People" })).toHaveCount(0);
+  await page.goto(invitation);
+  await page.getByRole("link", { name: "I already have an account" }).click();
+  await expect(panel.send).toBeVisible();
   await server.run(["account", "remove", "bob"]);
   await expect(panel.button("Sign in")).toBeVisible();
 });

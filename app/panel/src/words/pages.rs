@@ -29,7 +29,7 @@ texts! {
     DECISIONS_BY_HOUR = "Decisions by the hour", "每小时的审核量";
     APPROVED_COUNT = "{0} approved", "通过 {0} 张";
     REFUSED_COUNT = "{0} refused", "拒绝或撤下 {0} 张";
-    BUSIEST_HOUR = "Busiest hour: {0}", "单小时最多 {0} 张";
+    BUSIEST_HOUR = "Most in one hour: {0}", "单小时最多 {0} 张";
     TWO_DAYS_AGO = "48 hours ago", "48 小时前";
     NOW = "Now", "现在";
 }

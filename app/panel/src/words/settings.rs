@@ -19,7 +19,7 @@ texts! {
     NOT_SAVED = "Nothing was saved. Please look at “{0}”.", "没有保存任何内容，请检查“{0}”。";
     SETTING_OVERTAKEN = "Somebody else has changed this meanwhile, to “{0}”. Save again to replace that.", "其他人刚把这一项改成了“{0}”。再次保存会覆盖它。";
     LOGO = "Logo", "标志";
-    LOGO_HINT = "It is also the icon of the browser's tab, so a square one works best.", "它也是浏览器标签页的图标，正方形效果最好。";
+    LOGO_HINT = "It is saved as soon as you choose it. It is also the icon of the browser's tab, so a square one works best.", "选择后立即保存。它也是浏览器标签页的图标，正方形效果最好。";
     CHOOSE_LOGO = "Choose a logo", "选择标志";
     SEND_TEST = "Send a test", "发送测试消息";
     SAVE_AND_TEST = "Save, and send a test", "保存并发送测试消息";
@@ -61,7 +61,7 @@ pub fn setting(key: Key) -> (Text, Option<Text>) {
         Key::AskAuthor => (&["Ask for a name", "请投稿人署名"], None),
         Key::AskLink => (&["Ask for a link", "请投稿人填写链接"], None),
         Key::Licence => (&["Licence", "许可协议"], Some(&["What contributors grant. Pictures keep the one that they were sent under.", "投稿人授予的许可。已有图片保留投稿时的协议。"])),
-        Key::Rules => (&["Rules", "规则"], Some(&["Shown beside Send, in Markdown.", "显示在“发送”旁边，使用 Markdown。"])),
+        Key::Rules => (&["Rules", "规则"], Some(&["Shown on the page for adding a picture, in Markdown.", "显示在添加图片的页面上，使用 Markdown。"])),
         Key::Closed => (&["Close the wall", "关闭这面墙"], Some(&["For when it is over: it stays on show, and takes no more pictures. To stop for a while, pause it under Tools.", "用于活动结束后：墙仍可浏览，但不再接收图片。如需暂时停止，请在“工具”中暂停。"])),
         Key::Contact => (&["Contact", "联系方式"], Some(&["How visitors reach you, such as an email address.", "访客联系你的方式，例如邮箱地址。"])),
         Key::About => (&["About", "关于"], None),

@@ -9,6 +9,7 @@ texts! {
     SIGN_IN_HINT = "For this wall's moderators. An admin can invite you.", "仅限本墙的审核员，账号由管理员邀请。";
     SESSION_ENDED = "Your session has ended. Sign in to go on where you were.", "登录已过期，重新登录后可继续操作。";
     WELCOME = "Make your account", "创建账号";
+    HAVE_ACCOUNT = "I already have an account", "我已有账号";
     JOIN_HINT = "This link works once. Choose a name, and a password of at least 8 characters.", "此链接只能使用一次。请设置名称和至少 8 个字符的密码。";
     CREATE_ACCOUNT = "Make account", "创建账号";
     NAME = "Name", "名称";

@@ -28,7 +28,7 @@ pub async fn reserve(location: Location, flags: Flags) -> Result<(Arc<Core>, Lea
     if location.store.is_some() || location.data.exists() {
         clear_unfinished(&location).await?;
     }
-    let core = Core::open(location, flags, IfMissing::Create).await?;
+    let core = Core::open(location, flags, IfMissing::CreateQuietly).await?;
     let lease = close_to_others(&core).await;
     if lease.is_err() {
         core.close().await;

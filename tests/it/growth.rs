@@ -1,8 +1,15 @@
-//! Nothing on a request's path grows with the wall.
+//! Nothing grows with the wall, on a request's path or on a picture's way into a pack.
 
-use tilewall::db::sql;
+use tilewall::{
+    db::sql,
+    pictures::{Prepared, text::Text},
+};
+use tilewall_shared::status::Action;
 
-use crate::support::{Server, Wall, eventually, picture};
+use crate::{
+    steps,
+    support::{Server, Wall, eventually, picture},
+};
 
 const PATHS: [&str; 12] = [
     "/api/wall",
@@ -30,6 +37,42 @@ async fn requests_read_no_table_from_end_to_end() {
     }
 }
 
+/// A planner may change its mind for a statement with hundreds of rows.
+#[tokio::test]
+async fn placing_and_packing_a_large_batch_reads_no_table_from_end_to_end() {
+    let wall = Wall::on_sqlite();
+    let core = wall.open(&[]).await;
+    // Over 40 MB in each of the two tables, which nothing should have reason to look at.
+    for insert in [
+        "INSERT INTO tiles SELECT (1 << 40) + n, -n, 0, -1, 0, 0 FROM numbers",
+        "INSERT INTO pictures (id, status, width, height, public, created_at)
+        SELECT -n, 'erased', 1, 1, 0, 0 FROM numbers",
+    ] {
+        let numbers = sql("WITH RECURSIVE numbers (n) AS
+            (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < 2000000)");
+        numbers.push(insert).run(core.db.writer()).await.unwrap();
+    }
+    let new = (0..500).map(|seed| Prepared::new(&picture(seed, 1, 1), Text::default()));
+    let ids = steps::upload(&core, new.collect()).await;
+    steps::decide(&core, &ids, Action::Approve).await;
+    steps::derive(&core).await;
+    core.db.scrub_now().await.unwrap();
+
+    let server = wall.serve(&["--pack-seconds", "0"]).await;
+    let packed = async || {
+        let count: usize =
+            sql("SELECT COUNT(*) FROM tiles WHERE pack > 0").one(&core.db).await.ok()?;
+        (count == ids.len()).then_some(())
+    };
+    eventually("every tile is in a pack", packed).await;
+    assert!(bytes_read(&server) < 32_000_000, "it read {}", bytes_read(&server));
+}
+
+fn bytes_read(server: &Server) -> u64 {
+    let io = std::fs::read_to_string(format!("/proc/{}/io", server.child.id().unwrap())).unwrap();
+    io.split_whitespace().nth(1).unwrap().parse().unwrap()
+}
+
 async fn upload_and_erase(server: &Server) {
     let id = server.upload(&picture(1, 1, 1), &[("caption", "new")]).await.id;
     server.decide(&[id], "erase").await;
@@ -37,11 +80,7 @@ async fn upload_and_erase(server: &Server) {
 
 async fn by_the_bytes_that_the_process_reads(wall: &Wall) {
     let server = wall.serve(&[]).await;
-    let bytes_read = || -> u64 {
-        let io =
-            std::fs::read_to_string(format!("/proc/{}/io", server.child.id().unwrap())).unwrap();
-        io.split_whitespace().nth(1).unwrap().parse().unwrap()
-    };
+    let bytes_read = || bytes_read(&server);
     // The tables of pictures, tiles and texts each have about a megabyte or more.
     let assert_little = |what: &str, before: u64| {
         assert!(bytes_read() - before < 600_000, "{what} read {}", bytes_read() - before)

@@ -80,10 +80,11 @@ pub async fn repoint(core: &Core, old: &[Slot], written: &Written, moved: &[Slot
         ]
     });
     // A tile that was erased meanwhile matches no row, even if another picture has its place.
+    // With `was` alone on one side, SQLite would index `v` by it and scan all of `tiles`.
     let query = sql("WITH v (at, owner, was, first, size) AS (").values(rows.collect::<Vec<_>>());
     let query = query.push(
         ") UPDATE tiles SET pack = ?, start = v.first, length = v.size FROM v
-        WHERE tiles.z = v.at AND tiles.picture = v.owner AND tiles.pack + 0 = v.was RETURNING z",
+        WHERE tiles.z = v.at AND tiles.picture = v.owner AND tiles.pack - v.was = 0 RETURNING z",
     );
     let by_rank: HashMap<_, _> = moved.iter().map(|slot| (slot.at.z(), slot)).collect();
     let (mut staged, mut dead, mut live) = (Vec::new(), BTreeMap::new(), 0);

@@ -35,11 +35,11 @@ impl Squares {
     /// image its edge goes on.
     pub fn read(&mut self, image: &Raster, column: u32, row: u32, step: u32) {
         let (width, all) = (image.width() as usize, image.rgba().as_chunks::<4>().0);
+        let lefts: [usize; LANES] = from_fn(|lane| 8 * (column + lane as u32 * step) as usize);
         let mut pixels: Plane<u32> = [[0; _]; _];
         for (y, pixels) in (8 * row..).zip(pixels.as_chunks_mut::<8>().0) {
             let line = &all[y.min(image.height() - 1) as usize * width..][..width];
-            for lane in 0..LANES {
-                let left = 8 * (column + lane as u32 * step) as usize;
+            for (lane, left) in lefts.into_iter().enumerate() {
                 let mut put = |x: usize, pixel| pixels[x][lane] = u32::from_le_bytes(pixel);
                 match line.get(left..left + 8) {
                     Some(eight) => (0..8).for_each(|x| put(x, eight[x])),

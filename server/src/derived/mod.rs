@@ -1,8 +1,9 @@
 //! What is derived from each picture: made by a leased job, by a recipe that has a version, and
 //! destroyed with the picture.
 //!
-//! To derive something new, add a [`Recipe`]. To change how something is derived, raise its
-//! version: the job then clears what there is and makes it again, the review queue first.
+//! To derive something new, add a [`Recipe`] and queue it in [`add`]. To change how something is
+//! derived, raise its version: the job then clears what there is and makes it again, the review
+//! queue first.
 
 pub mod content;
 mod likeness;

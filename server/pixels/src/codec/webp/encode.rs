@@ -8,7 +8,7 @@ use super::{
 };
 use crate::Raster;
 
-/// A shorter run saves no bits, and is slower to read than its pixels.
+/// A shorter run is slower to read than its pixels, and saves few bits except in pixel art.
 const SHORTEST_RUN: usize = 3;
 const LONGEST_RUN: usize = 4096;
 /// The most extra bits of a run's length.

@@ -1,8 +1,11 @@
 //! Crop geometry. The cropper and the server both use it, so they cut out the same pixels.
 
+mod animation;
+pub mod automatic;
 mod format;
 mod icon;
 
+pub use animation::Timeline;
 pub use format::FileFormat;
 pub use icon::keep_largest_icon;
 use serde::{Deserialize, Serialize};
@@ -17,6 +20,35 @@ pub fn size_for_aspect_ratio((width, height): Pixels, side: u32) -> Size {
     let scale = f64::from(side) / f64::from(width.max(height));
     let tiles = |length: u32| ((f64::from(length) * scale).round() as u32).max(1);
     Size::new(tiles(width), tiles(height))
+}
+
+/// Reduces a size, keeping its aspect ratio, until its long side is at most `side`.
+pub fn reduced_to((width, height): Pixels, side: u32) -> Pixels {
+    let scale = (f64::from(side) / f64::from(width.max(height))).min(1.0);
+    let reduce = |length: u32| ((f64::from(length) * scale).round() as u32).max(1);
+    (reduce(width), reduce(height))
+}
+
+/// How a picture is fitted to tiles of another shape, when nobody has chosen a crop.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum CropMode {
+    /// Drawings and text are kept whole, and a photograph is cropped towards its subject.
+    #[default]
+    Auto,
+    /// The picture is cropped around its centre.
+    Centre,
+    /// The whole picture is shown, with transparent margins.
+    Fit,
+}
+
+impl std::str::FromStr for CropMode {
+    type Err = serde::de::value::Error;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        Self::deserialize(serde::de::value::StrDeserializer::new(name))
+    }
 }
 
 /// One of the eight orientations of an image: an optional horizontal flip, then a rotation.
@@ -112,6 +144,25 @@ impl Area {
         let width = all.width.min(all.height * shape.width / shape.height);
         let height = all.height.min(all.width * shape.height / shape.width);
         let (x, y) = (((all.width - width) / 2.0).floor(), ((all.height - height) / 2.0).floor());
+        Self { x, y, width, height }
+    }
+
+    /// Returns the smallest area with the aspect ratio of `shape` that has `picture` in its centre.
+    pub fn around(picture: Pixels, shape: Pixels) -> Self {
+        let (all, shape) = (Self::all(picture), Self::all(shape));
+        let width = all.width.max(all.height * shape.width / shape.height);
+        let height = all.height.max(all.width * shape.height / shape.width);
+        Self { x: (all.width - width) / 2.0, y: (all.height - height) / 2.0, width, height }
+    }
+
+    /// Returns the whole pixels of `picture` that lie inside this area, and at least one pixel.
+    pub fn whole_pixels_of(self, picture: Pixels) -> Self {
+        let axis = |start: f64, length: f64, side: u32| {
+            let first = start.ceil().max(0.0).min(f64::from(side - 1));
+            (first, ((start + length).floor().min(side.into()) - first).max(1.0))
+        };
+        let ((x, width), (y, height)) =
+            (axis(self.x, self.width, picture.0), axis(self.y, self.height, picture.1));
         Self { x, y, width, height }
     }
 

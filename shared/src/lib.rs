@@ -1,11 +1,13 @@
 //! Types, geometry and limits that the server and the app share. This crate does no I/O.
 
 pub mod api;
+pub mod appearance;
 pub mod colour;
 pub mod cover;
 pub mod crop;
 pub mod export;
 pub mod framing;
+pub mod full;
 pub mod grid;
 pub mod history;
 pub mod language;

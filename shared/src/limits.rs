@@ -4,6 +4,15 @@ use serde::{Deserialize, Serialize};
 
 pub const MB: u64 = 1_000_000;
 
+/// The longest side of any full picture, in pixels.
+pub const MAX_FULL_SIDE: u32 = 8192;
+/// An animation is cut at whichever of these two limits it reaches first.
+pub const MAX_ANIMATION_MS: u32 = 15_000;
+pub const MAX_ANIMATION_FRAMES: usize = 300;
+
+/// A list's total may stop counting here.
+pub const MAX_COUNTED: usize = 10_000;
+
 /// The most pictures that one decision may name.
 pub const MAX_DECISION_IDS: usize = 1000;
 

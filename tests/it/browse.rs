@@ -72,7 +72,7 @@ async fn lists_hold_only_what_is_on_the_wall() {
     }
     let opened = wall.open(&[]).await;
     let db = opened.db();
-    let [hidden, shown] = [0, 1].map(|seed| digest(&picture(seed, 2, 2)));
+    let [hidden, shown] = [0, 1].map(|seed| digest(&picture(seed, 2, 2), None));
     assert_eq!(duplicates::placed_digests(db, vec![hidden, shown]).await.unwrap(), [shown].into());
 }
 
@@ -128,4 +128,36 @@ async fn a_draft_of_a_chunk_is_the_same_image_in_far_fewer_bytes() {
     let differences =
         fine.rgba().iter().zip(draft.rgba()).map(|(a, b)| usize::from(a.abs_diff(*b)));
     assert!(differences.sum::<usize>() < 20 * fine.rgba().len());
+}
+
+#[tokio::test]
+async fn the_list_of_pictures_is_paged_in_both_orders_with_a_total_and_as_of_a_moment() {
+    let wall = Wall::new().await;
+    let server = wall.serve(&[]).await;
+    let mut placed = Vec::new();
+    for seed in 0..5 {
+        if seed == 3 {
+            tokio::time::sleep(std::time::Duration::from_secs(1)).await;
+        }
+        placed.push(server.place(&picture(seed, 1, 1), &[("caption", "A heron")]).await);
+    }
+    let list = async |start: String| {
+        let (mut next, mut ids, mut total) = (Some(start), Vec::new(), None);
+        while let Some(path) = next {
+            let response = server.get(&path).send().await.unwrap();
+            let header = |name| Some(response.headers().get(name)?.to_str().unwrap().to_owned());
+            total = total.or(header("x-total-count"));
+            next = header("link").map(|link| link[1..link.find('>').unwrap()].to_owned());
+            ids.extend(response.json::<Vec<Picture>>().await.unwrap().iter().map(|it| it.id.0));
+        }
+        (ids, total.unwrap())
+    };
+    let until = placed[2].placed_at.unwrap();
+    for start in ["/api/pictures?limit=2", "/api/search?q=heron&limit=2"] {
+        assert_eq!(list(start.into()).await, (vec![5, 4, 3, 2, 1], "5".into()));
+        assert_eq!(list(format!("{start}&until={until}")).await, (vec![3, 2, 1], "3".into()));
+    }
+    let oldest = list(format!("/api/pictures?order=oldest&limit=2&until={until}")).await;
+    assert_eq!(oldest, (vec![1, 2, 3], "3".into()));
+    assert_eq!(server.status("/api/pictures?after=soon").await, 400);
 }

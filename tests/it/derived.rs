@@ -2,8 +2,9 @@
 
 use tilewall_base::db::sql;
 use tilewall_shared::{api::status::Report, status::Action};
+use tilewall_wall::pictures::page::PageRequest;
 use tilewall_wall::{
-    derived::{self, PageRequest, Recipe, search},
+    derived::{self, Recipe, search},
     pictures::{PreparedPicture, text::PictureText},
 };
 

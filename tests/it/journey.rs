@@ -53,6 +53,8 @@ async fn nothing_unreviewed_is_public() {
     for path in [
         format!("/api/pictures/{id}"),
         format!("/api/pictures/{id}/image.png"),
+        format!("/api/pictures/{id}/image"),
+        format!("/api/pictures/{id}/image?side=32"),
         format!("/p/{id}"),
         format!("/p/{id}/preview.jpg"),
     ] {
@@ -60,9 +62,12 @@ async fn nothing_unreviewed_is_public() {
         assert_eq!(response.status(), 404, "{path}");
         assert!(!response.text().await.unwrap().contains("hidden words"));
     }
-    for list in
-        ["/api/search?q=hidden", "/api/pictures/newest", "/api/region?x=0&y=0&width=8&height=8"]
-    {
+    for list in [
+        "/api/pictures",
+        "/api/search?q=hidden",
+        "/api/pictures/newest",
+        "/api/region?x=0&y=0&width=8&height=8",
+    ] {
         assert_eq!(server.json::<Vec<Picture>>(list).await, [], "{list}");
     }
     assert_eq!(server.status("/api/pictures/random").await, 404);
@@ -160,6 +165,8 @@ async fn a_removed_picture_leaves_every_level_and_comes_back_to_its_place() {
     for path in [
         format!("/api/pictures/{id}"),
         format!("/api/pictures/{id}/image.png"),
+        format!("/api/pictures/{id}/image"),
+        format!("/api/pictures/{id}/image?side=32"),
         format!("/p/{id}"),
         format!("/p/{id}/preview.jpg"),
     ] {

@@ -15,6 +15,7 @@ mod clock;
 mod cluster;
 mod derived;
 mod fairness;
+mod full;
 mod growth;
 mod import;
 mod jobs;

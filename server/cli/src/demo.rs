@@ -8,10 +8,10 @@ use indicatif::HumanDuration;
 use tilewall_base::{
     backend::OpenMode,
     clock::watch::ClockWatcher,
-    settings::{Flags, LimitsGroup, Location, Overrides, Tuning},
+    settings::{Flags, ImportGroups, Location, Overrides, Tuning},
 };
 use tilewall_tasks::bulk::{self, Destination, PictureInput, demo, imports};
-use tilewall_wall::pictures::counters::PictureCounts;
+use tilewall_wall::pictures::counters::{PictureCost, PictureCounts};
 
 use super::{
     progress::{bar, format_count},
@@ -29,7 +29,7 @@ pub(crate) struct Demo {
     #[command(flatten)]
     location: Location,
     #[command(flatten)]
-    limits: Overrides<LimitsGroup>,
+    limits: Overrides<ImportGroups>,
     #[command(flatten)]
     tuning: Tuning,
 }
@@ -44,12 +44,12 @@ impl Demo {
             let remedy =
                 if settings.shape.is_some() { "enlarge its shape" } else { "raise --capacity" };
             counts
-                .ensure_room(&settings, self.tiles, false)
+                .ensure_room(&settings, PictureCost { tiles: self.tiles, queued_bytes: 0 }, false)
                 .map_err(|refusal| anyhow::anyhow!("{refusal} Ask for fewer, or {remedy}."))?;
             let (bar, started) = (bar("Tiles", self.tiles), Instant::now());
             let roomy = demo::tiles_for_mixed_sizes(&settings, counts.free_tiles(&settings));
             let designs = demo::designs(self.tiles, roomy, self.seed.unwrap_or_else(rand::random));
-            let designs = designs.inspect(move |design| bar.inc(design.most_tiles()));
+            let designs = designs.inspect(move |design| bar.inc(design.weight()));
             let import = imports::find_or_begin_demo(wall.db()).await?;
             let options = bulk::AddOptions {
                 import,

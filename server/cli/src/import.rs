@@ -11,15 +11,18 @@ use encoding_rs::Encoding;
 use tilewall_base::{
     backend::OpenMode,
     clock::watch::ClockWatcher,
-    settings::{Flags, LimitsGroup, Location, Overrides, Tuning},
+    settings::{Flags, ImportGroups, Location, Overrides, Tuning},
 };
-use tilewall_shared::grid::TilePos;
+use tilewall_pixels::decode::Sizing;
+use tilewall_shared::{
+    crop::{CropMode, Pixels},
+    grid::{Size, TILE_PX, TilePos},
+};
 use tilewall_tasks::bulk::{
     Destination,
     files::{
         ImportPaths,
         captions::{CaptionFile, Captions, TableWarnings},
-        sizing::Sizing,
     },
     import::{
         self, ImportFailure, ImportObserver, ImportRequest, ImportSource, ImportTally, legacy,
@@ -42,9 +45,19 @@ pub struct Import {
     /// Queue the pictures for review instead of placing them
     #[arg(long, env = "TILEWALL_PENDING", value_parser = clap::builder::BoolishValueParser::new())]
     pending: bool,
-    /// Picture size in tiles: WxH crops to that shape; N sets the long side and keeps the shape
+    /// Picture size in tiles: WxH gives every picture that shape; N sets the long side and keeps the shape
     #[arg(long, env = "TILEWALL_SIZE", value_name = "WxH|N", default_value = "1x1")]
     size: Sizing,
+    /// How a picture of another shape fills its tiles: auto keeps drawings and text whole and crops photos
+    /// towards their subject, centre always crops, and fit leaves margins
+    #[arg(
+        long,
+        env = "TILEWALL_CROP_MODE",
+        value_name = "auto|centre|fit",
+        default_value = "auto"
+    )]
+    crop_mode: CropMode,
+
     /// Pin a single file with its top-left tile at this column and row
     #[arg(long, env = "TILEWALL_AT", value_name = "X,Y", value_parser = parse_tile, conflicts_with = "pending")]
     at: Option<TilePos>,
@@ -66,7 +79,7 @@ pub struct Import {
     #[command(flatten)]
     location: Location,
     #[command(flatten)]
-    limits: Overrides<LimitsGroup>,
+    limits: Overrides<ImportGroups>,
     #[command(flatten)]
     tuning: Tuning,
 }
@@ -136,6 +149,7 @@ impl Import {
                 import,
                 source: ImportSource::Paths(roots, captions),
                 size,
+                crop_mode: self.crop_mode,
                 destination,
                 licence,
                 again: self.again,
@@ -188,6 +202,16 @@ impl ImportObserver for Bar {
     fn on_link_skipped(&self, path: &Path) {
         let message = "Skipped, because this link leads outside the imported folder.";
         print_file_message(self, path, message);
+    }
+
+    fn on_reducing(&self, (width, height): Pixels, size: Size) {
+        let (across, down) = (size.width * TILE_PX, size.height * TILE_PX);
+        self.suspend(|| {
+            eprintln!(
+                "This wall keeps only tiles, so a photo of {width}×{height} px is reduced to {across}×{down}. \
+                 To keep photos whole, set keep_pixels in the panel, or import with --keep-pixels 4096."
+            )
+        });
     }
 
     fn on_failure(&self, path: &Path, failure: ImportFailure) {

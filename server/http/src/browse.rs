@@ -1,22 +1,28 @@
 //! Routes for the wall's totals and for browsing its pictures.
 
-use axum::{Json, extract::Query};
+use axum::{Json, extract::Query, http::Uri, response::Response};
+use serde::Deserialize;
 use tilewall_shared::{
-    api::{ErrorBody, Picture, Wall},
+    api::{ErrorBody, Order, Picture, Wall},
     grid::Rect,
-    limits::MAX_REGION_SIDE,
+    limits::{MAX_COUNTED, MAX_REGION_SIDE},
     refusal::Refusal,
 };
-use tilewall_wall::pictures::browse;
+use tilewall_wall::pictures::{browse, page::Page};
+use utoipa::IntoParams;
 use utoipa_axum::routes;
 
-use super::{AppState, Reply, Routes};
+use super::{
+    AppState, Reply, Routes,
+    paging::{self, Paging},
+};
 
-const NEWEST_COUNT: u32 = 48;
+const NEWEST_COUNT: usize = 48;
 
 pub(crate) fn routes() -> Routes {
     Routes::new()
         .routes(routes!(wall))
+        .routes(routes!(list))
         .routes(routes!(newest))
         .routes(routes!(random))
         .routes(routes!(region))
@@ -26,6 +32,34 @@ pub(crate) fn routes() -> Routes {
 #[utoipa::path(get, path = "/api/wall", responses((status = 200, body = Wall)))]
 async fn wall(app: AppState) -> Reply<Json<Wall>> {
     Ok(Json(app.feed.newest().await?))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct ListQuery {
+    #[serde(default)]
+    #[param(inline)]
+    order: Order,
+}
+
+/// Lists the placed pictures. A `Link` header points to the next page, if there is one.
+/// `X-Total-Count` has the total, which with `until` stops counting at 10,000.
+#[utoipa::path(get, path = "/api/pictures", params(ListQuery, Paging),
+    responses((status = 200, body = Vec<Picture>), (status = 400, body = ErrorBody)))]
+async fn list(
+    app: AppState,
+    uri: Uri,
+    query: Query<ListQuery>,
+    paging: Query<Paging>,
+) -> Reply<Response> {
+    let (db, request) = (app.wall.db(), paging.page()?);
+    // The pyramid's total costs nothing on a large wall, but may be a second behind.
+    let total = match app.feed.wall(0).await?.pictures as usize {
+        shown if shown > MAX_COUNTED && request.until.is_none() => shown,
+        _ => browse::count_placed(db, request.until).await?,
+    };
+    let page = browse::by_placement(db, query.order, request).await?;
+    Ok(paging::respond(&uri, Page { total: Some(total), ..page }))
 }
 
 /// Lists the most recently placed pictures.

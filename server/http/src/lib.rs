@@ -18,8 +18,9 @@ mod integrations;
 mod listen;
 mod moderation;
 pub mod pages;
+mod paging;
+mod picture_images;
 mod pictures;
-mod png;
 mod proxies;
 mod search;
 mod settings;
@@ -139,6 +140,7 @@ fn router(app: &SharedApp) -> Result<axum::Router> {
     let cross_site = |_| ApiError::from(Refusal::CrossSite).into_response();
     let route_groups = [
         pictures::routes(),
+        picture_images::routes(),
         upload::routes(),
         browse::routes(),
         artwork::routes(),

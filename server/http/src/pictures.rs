@@ -1,11 +1,6 @@
-//! Routes for a single picture: its details, its image, correcting its text and withdrawing it.
+//! Routes for a single picture: its details, correcting its text and withdrawing it.
 
-use axum::{
-    Json,
-    extract::Path,
-    http::{HeaderMap, StatusCode},
-    response::Response,
-};
+use axum::{Json, extract::Path, http::StatusCode};
 use tilewall_moderation::{Staff, corrections, flags};
 use tilewall_shared::{
     api::{ErrorBody, Picture, PictureId, moderation::Correction},
@@ -20,13 +15,12 @@ use tilewall_wall::{
 };
 use utoipa_axum::routes;
 
-use super::{App, AppState, Reply, Routes, auth::Caller, headers, png};
+use super::{App, AppState, Reply, Routes, auth::Caller};
 
 pub(crate) fn routes() -> Routes {
     Routes::new()
         .routes(routes!(details, correct, withdraw))
         .routes(routes!(follow))
-        .routes(routes!(image))
         .routes(routes!(at_tile))
 }
 
@@ -95,31 +89,6 @@ async fn details(app: AppState, caller: Caller, Path(id): Path<i64>) -> Reply<Js
     responses((status = 200, body = Picture), (status = 403, body = ErrorBody)))]
 async fn follow(app: AppState, caller: Caller, Path(id): Path<i64>) -> Reply<Json<Picture>> {
     Ok(Json(contributor_view(find_by_receipt(&app, &caller, id).await?)))
-}
-
-/// Returns a picture as a lossless PNG. A receipt gives no access to a picture that is rejected,
-/// removed or quarantined.
-#[utoipa::path(get, path = "/api/pictures/{id}/image.png", params(("id" = i64, Path)),
-    responses((status = 200, content_type = "image/png"), (status = 304), (status = 404, body = ErrorBody), (status = 410, body = ErrorBody)))]
-async fn image(
-    app: AppState,
-    caller: Caller,
-    Path(id): Path<i64>,
-    request: HeaderMap,
-) -> Reply<Response> {
-    let record = find_record(&app, id).await?;
-    let privileged = match record.picture.status {
-        Status::Erased => return Err(Refusal::Erased.into()),
-        Status::Quarantined => caller.staff().is_some_and(|staff| staff.admin),
-        Status::Rejected | Status::Removed => caller.staff().is_some(),
-        Status::Pending | Status::Approved | Status::Placed => {
-            caller.staff().is_some() || caller.has_receipt(&record)
-        }
-    };
-    let digest = record.digest;
-    let picture = if privileged { record.picture } else { public_view(record)? };
-    let caching = if caller.is_anonymous() { headers::SHORT_CACHE } else { headers::PRIVATE };
-    png::respond(&app, &request, picture, digest, caching).await
 }
 
 /// Withdraws a picture, which erases it. Requires the picture's receipt.

@@ -4,11 +4,10 @@ use anyhow::Result;
 use axum::{
     Json,
     extract::{Path, Query},
-    http::{Uri, header},
-    response::{AppendHeaders, IntoResponse, Response},
+    http::Uri,
+    response::Response,
 };
 use serde::Deserialize;
-use tilewall_base::db::BATCH;
 use tilewall_moderation::{
     limiter::{self, RateLimit},
     sender::Sender,
@@ -20,7 +19,6 @@ use tilewall_shared::{
 };
 use tilewall_wall::{
     derived::{
-        PageRequest, SearchResults,
         content::{
             self,
             lookup::{self, ContentQuery},
@@ -28,7 +26,7 @@ use tilewall_wall::{
         },
         search,
     },
-    pictures,
+    pictures::{self, page::Page},
 };
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
@@ -36,6 +34,7 @@ use utoipa_axum::routes;
 use super::{
     App, AppState, Reply, Routes,
     auth::{Admin, Caller},
+    paging::{self, Paging},
 };
 
 pub(crate) fn routes() -> Routes {
@@ -63,25 +62,9 @@ enum SearchMode {
     Content,
 }
 
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Query)]
-struct Paging {
-    /// The page size: 30 by default, and at most 1,000.
-    limit: Option<usize>,
-    /// The pagination cursor, from the `Link` header of the previous page.
-    after: Option<u64>,
-}
-
-impl Paging {
-    fn page(&self) -> PageRequest {
-        let limit = self.limit.unwrap_or(PageRequest::default().limit).clamp(1, BATCH);
-        PageRequest { after: self.after, limit }
-    }
-}
-
 /// Finds pictures whose caption or author contains every word of `q`, newest first. With
 /// `by=content`, finds pictures that show what `q` describes, best match first. A `Link` header
-/// points to the next page, if there is one.
+/// points to the next page, if there is one, and the first page has `X-Total-Count`.
 #[utoipa::path(get, path = "/api/search", params(SearchQuery, Paging),
     responses((status = 200, body = Vec<Picture>), (status = "4XX", body = ErrorBody), (status = 503, body = ErrorBody)))]
 async fn find(
@@ -92,14 +75,14 @@ async fn find(
     paging: Query<Paging>,
 ) -> Reply<Response> {
     let found = match query.by {
-        SearchMode::Words => search::find(app.wall.db(), &query.q, paging.page()).await?,
+        SearchMode::Words => search::find(app.wall.db(), &query.q, paging.page()?).await?,
         SearchMode::Content => {
             let rate_limit = rate_limit(&app, caller, sender);
-            lookup::find(&app.wall, ContentQuery::phrase(&query.q), paging.page(), rate_limit)
+            lookup::find(&app.wall, ContentQuery::phrase(&query.q), paging.page()?, rate_limit)
                 .await?
         }
     };
-    Ok(paged_response(&uri, found))
+    Ok(paging::respond(&uri, found))
 }
 
 /// Finds the pictures most similar to a placed picture, best match first.
@@ -113,8 +96,8 @@ async fn similar(
     paging: Query<Paging>,
 ) -> Reply<Response> {
     let subject = ContentQuery::SimilarTo(find_placed(&app, id).await?.id);
-    let found = lookup::find(&app.wall, subject, paging.page(), rate_limit(&app, caller, sender));
-    Ok(paged_response(&uri, found.await?))
+    let found = lookup::find(&app.wall, subject, paging.page()?, rate_limit(&app, caller, sender));
+    Ok(paging::respond(&uri, found.await?))
 }
 
 /// Lists the pictures with exactly the same author as a placed picture, newest first.
@@ -127,10 +110,10 @@ async fn same_author(
     paging: Query<Paging>,
 ) -> Reply<Response> {
     let found = match find_placed(&app, id).await?.author {
-        Some(author) => search::by_author(app.wall.db(), &author, paging.page()).await?,
-        None => SearchResults::default(),
+        Some(author) => search::by_author(app.wall.db(), &author, paging.page()?).await?,
+        None => Page::EMPTY,
     };
-    Ok(paged_response(&uri, found))
+    Ok(paging::respond(&uri, found))
 }
 
 async fn find_placed(app: &App, id: PictureId) -> Result<Picture> {
@@ -155,18 +138,6 @@ async fn rate_limit(app: &App, caller: Caller, sender: Sender) -> Result<()> {
         },
     ];
     if caller.staff().is_some() { Ok(()) } else { limiter::spend(&app.wall, &limits).await }
-}
-
-fn paged_response(uri: &Uri, SearchResults { pictures, next }: SearchResults) -> Response {
-    let link = next.map(|after| {
-        let pairs = url::form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes());
-        let query = url::form_urlencoded::Serializer::new(String::new())
-            .extend_pairs(pairs.filter(|(name, _)| name != "after"))
-            .append_pair("after", &after.to_string())
-            .finish();
-        (header::LINK, format!("<{}?{query}>; rel=\"next\"", uri.path()))
-    });
-    (AppendHeaders(link), Json(pictures)).into_response()
 }
 
 /// Returns whether search by content is enabled, the state of its model, and indexing progress.

@@ -14,6 +14,7 @@ use tilewall_moderation::{
     admission::UploadPurpose,
     intake::{PreviousUpload, Uploader},
 };
+use tilewall_pixels::decode::{Keep, PictureRequest, Sizing};
 use tilewall_shared::{
     api::{ErrorBody, Uploaded},
     refusal::Refusal,
@@ -57,14 +58,16 @@ async fn upload(
     app.intake.admit(uploader, UploadPurpose::Upload).await?;
     app.wall.backend.ensure_disk_space()?;
     let (file, fields) = form.read(&app).await?;
-    let (size, crop) = (fields.size()?, fields.crop()?);
+    let (size, cropping) = (fields.size()?, fields.cropping()?);
     app.intake.check_size(size, &uploader)?;
     let settings = app.wall.settings();
     fields.check_licence(&settings.licence)?;
     let text = PictureText { caption: fields.caption, author: fields.author, link: fields.link };
     let text = text.validate(&settings.limits())?;
     app.intake.check_text_fields(&text, &uploader)?;
-    let prepared = app.decoding.prepare(file, size, crop, text).await?;
+    let wanted =
+        PictureRequest { size: Sizing::Exact(size), cropping, keep: Keep::from(&*settings) };
+    let (prepared, _memory) = app.decoding.prepare(file, wanted, text).await?;
     Ok((StatusCode::CREATED, Json(app.intake.accept(prepared, uploader, key).await?)))
 }
 
@@ -79,12 +82,19 @@ async fn retry(
     app.intake.admit(uploader, UploadPurpose::Repeat).await?;
     let (file, fields) = form.read(app).await?;
     let size = fields.size()?;
-    // The stored picture's size bounds the decoding work, since the size limit may have changed.
+    // The stored picture says how to decode the file, since the wall's settings may have changed.
     let stored = pictures::get(app.wall.db(), earlier.response.id).await?;
-    if stored.is_none_or(|stored| stored.picture.size() != size) {
-        return Err(Refusal::KeyReused.into());
-    }
-    let prepared = app.decoding.prepare(file, size, fields.crop()?, PictureText::default()).await?;
+    let stored = stored.filter(|stored| stored.picture.size() == size).ok_or(Refusal::KeyReused)?;
+    let keep = stored
+        .picture
+        .full
+        .map(|full| Keep { pixels: full.width.max(full.height), animations: full.animated });
+    let wanted = PictureRequest {
+        size: Sizing::Exact(size),
+        cropping: fields.cropping()?,
+        keep: keep.unwrap_or_default(),
+    };
+    let (prepared, _memory) = app.decoding.prepare(file, wanted, PictureText::default()).await?;
     Ok(earlier.repeat(&prepared)?)
 }
 

@@ -14,7 +14,10 @@ use tilewall_shared::{
     },
     refusal::{Counted, Field, Refusal, Sought},
 };
-use tilewall_wall::{OpenWall, audit, pictures::counters::PictureCounts};
+use tilewall_wall::{
+    OpenWall, audit,
+    pictures::counters::{PictureCost, PictureCounts},
+};
 
 use super::{
     Staff, bans,
@@ -75,7 +78,7 @@ impl Admission {
             if banned {
                 bans::ensure_not_banned(wall.db(), sender).await?;
             }
-            counts.ensure_room(&settings, 1, true)?;
+            counts.ensure_room(&settings, PictureCost::LEAST, true)?;
             if !exempt {
                 check_queue_share(wall, sender, counts).await?;
             }
@@ -118,7 +121,7 @@ impl BatchHandler for AdmissionLookups {
         let row = |(rank, it): (usize, Sender)| [rank.into(), it.browser.into(), it.address.into()];
         let senders = senders.into_iter().enumerate().map(row);
         let query = sql("WITH senders (rank, browser, address) AS (").values(senders).push(
-            ") SELECT paused, pending, pending_public, held_tiles, queued_tiles,
+            ") SELECT paused, pending, pending_public, held_tiles, queued_bytes,
             EXISTS (SELECT 1 FROM exemptions WHERE address = s.address),
             EXISTS (SELECT 1 FROM bans
                 WHERE target IN (s.browser, s.address) AND expires_at > NOW_MS / 1000)
@@ -141,19 +144,19 @@ impl BatchHandler for RateLimitSpender {
     }
 }
 
-/// Refuses if the sender's address holds half of the review queue's capacity, in pictures or tiles.
+/// Refuses if the sender's address holds half of the review queue's capacity, in pictures or bytes.
 /// The picture limit is never below the address's burst.
 async fn check_queue_share(wall: &OpenWall, sender: Sender, all: PictureCounts) -> Result<()> {
     let settings = wall.settings();
     let max_pictures = (settings.max_queue / 2).max(settings.address_burst.into());
     let is_over =
-        |pictures, tiles| pictures >= max_pictures || tiles >= settings.max_queue_tiles() / 2;
+        |pictures, bytes| pictures >= max_pictures || bytes >= settings.max_queue_bytes() / 2;
     // Skip the per-address count while the whole queue is below the limit.
-    if !is_over(all.pending_public as u64, all.queued_tiles as u64) {
+    if !is_over(all.pending_public as u64, all.queued_bytes as u64) {
         return Ok(());
     }
-    let (pictures, tiles) = sender::count_pending(wall.db(), sender.address).await?;
-    if is_over(pictures, tiles) { Err(Refusal::QueueShareUsed.into()) } else { Ok(()) }
+    let (pictures, bytes) = sender::count_pending(wall.db(), sender.address).await?;
+    if is_over(pictures, bytes) { Err(Refusal::QueueShareUsed.into()) } else { Ok(()) }
 }
 
 /// Returns the pause message, or `None` if uploads are not paused.

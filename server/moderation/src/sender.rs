@@ -100,9 +100,9 @@ pub(crate) async fn active_after(
     query.push("AND u.picture > ? ORDER BY u.picture LIMIT ?").bind(after).bind(limit).all(tx).await
 }
 
-/// Counts the pending pictures from an address, and their tiles.
+/// Counts the pending pictures from an address, and their bytes.
 pub(crate) async fn count_pending(db: &Db, address: i64) -> Result<(u64, u64)> {
-    let select = "SELECT COUNT(*), CAST(COALESCE(SUM(p.width * p.height), 0) AS BIGINT)";
+    let select = "SELECT COUNT(*), CAST(COALESCE(SUM(p.queued_bytes), 0) AS BIGINT)";
     let query = select_uploads(select, Trace::Address, address)
         .push("AND u.picture >= (SELECT MIN(id) FROM pictures WHERE status = 'pending')");
     query.push("AND p.status || '' = 'pending'").one(db).await

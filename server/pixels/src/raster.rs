@@ -2,7 +2,10 @@
 
 use std::borrow::Cow;
 
-use tilewall_shared::grid::{Size, TILE_PX};
+use tilewall_shared::{
+    appearance::RgbaView,
+    grid::{Size, TILE_PX},
+};
 
 /// An sRGB image with straight (not premultiplied) alpha. Fully transparent pixels are always all
 /// zeros, so that they cannot carry hidden content.
@@ -45,6 +48,10 @@ impl Raster {
 
     pub fn rgba(&self) -> &[u8] {
         &self.rgba
+    }
+
+    pub fn view(&self) -> RgbaView<'_> {
+        RgbaView::new((self.width, self.height), &self.rgba)
     }
 
     pub fn pixel(&self, x: u32, y: u32) -> [u8; 4] {

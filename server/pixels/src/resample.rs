@@ -1,15 +1,25 @@
-//! Scaling by an arbitrary factor, for posters, films and the cover. The pyramid only uses halving.
+//! Scaling by an arbitrary factor, for renditions, posters, films and the cover.
+//! The pyramid only uses halving.
 
 use fast_image_resize::{
     FilterType, ResizeAlg, ResizeOptions, Resizer,
     images::{TypedImage, TypedImageRef},
     pixels::U8x4,
 };
-use tilewall_shared::crop::{Area, Pixels};
+use tilewall_shared::crop::{Area, Pixels, reduced_to};
 
 use crate::Raster;
 
 impl Raster {
+    /// Scales the whole image down until its long side is at most `side`.
+    pub fn reduced_to(&self, side: u32) -> Self {
+        self.resized(reduced_to(self.view().size, side))
+    }
+
+    pub fn resized(&self, size: Pixels) -> Self {
+        self.resampled(Area::all(self.view().size), size, true)
+    }
+
     /// Scales the area `from` to the given size. The filter also reads the pixels around the area,
     /// so adjacent areas join without a seam. Set `smooth` for large enlargements, to use a bicubic
     /// filter.
@@ -21,7 +31,7 @@ impl Raster {
             return self.crop(from.x as i64, from.y as i64, width, height);
         }
         let filter = if smooth { FilterType::CatmullRom } else { FilterType::Hamming };
-        let is_opaque = self.rgba().as_chunks::<4>().0.iter().all(|pixel| pixel[3] == 255);
+        let is_opaque = self.view().is_opaque();
         // Rounding can put the area slightly outside the image, which the resizer rejects.
         let clamp_span = |start: f64, length: f64, side: u32| {
             let start = start.clamp(0.0, f64::from(side) - 2e-6);

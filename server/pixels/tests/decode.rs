@@ -6,15 +6,16 @@ use std::{fs, io::Cursor};
 use image::{ImageFormat, Rgba, RgbaImage};
 use tilewall_pixels::{
     Raster,
-    decode::{DecodeLimits, Decoder, Error},
+    decode::{Cropping, DecodeLimits, Decoder, Error, Keep, PictureRequest, Sizing},
 };
 use tilewall_shared::{
-    crop::{Area, Crop, RotateFlip},
+    crop::{Area, Crop, CropMode, RotateFlip},
     grid::Size,
 };
 
 const LIMITS: DecodeLimits =
     DecodeLimits { file_bytes: 50_000_000, megapixels: 128, memory_bytes: 600_000_000 };
+const CENTRE: Cropping = Cropping::Mode(CropMode::Centre);
 const RED: [u8; 4] = [200, 40, 40, 255];
 const GREEN: [u8; 4] = [40, 160, 70, 255];
 const BLUE: [u8; 4] = [40, 70, 200, 255];
@@ -34,8 +35,16 @@ fn png(width: u32, height: u32, pixel: impl Fn(u32, u32) -> [u8; 4]) -> Vec<u8> 
     file.into_inner()
 }
 
+fn request(size: Size, cropping: Cropping) -> PictureRequest {
+    PictureRequest { size: Sizing::Exact(size), cropping, keep: Keep::default() }
+}
+
+fn decode(file: &[u8], size: Size, cropping: Cropping) -> Result<Raster, Error> {
+    Ok(Decoder::new(LIMITS).decode(file, request(size, cropping))?.pixels)
+}
+
 fn tile(file: &[u8]) -> Result<Raster, Error> {
-    Decoder::new(LIMITS).decode(file, Size::ONE)
+    decode(file, Size::ONE, CENTRE)
 }
 
 fn pixels(raster: &Raster) -> impl Iterator<Item = [u8; 4]> {
@@ -63,6 +72,15 @@ fn pixel_art_is_enlarged_into_even_squares() {
 }
 
 #[test]
+fn a_small_photograph_is_enlarged_smoothly() {
+    let grain = |x: u32, y: u32| ((x * 31 + y * 17).wrapping_mul(2_654_435_761) >> 24) as u8;
+    let tile = tile(&png(16, 16, |x, y| [grain(x, y), grain(y, x), 90, 255])).unwrap();
+    let repeats =
+        Vec::from_iter(pixels(&tile)).windows(2).filter(|pair| pair[0] == pair[1]).count();
+    assert!(repeats < 64 * 64 / 10, "{repeats} pixels repeat their neighbour");
+}
+
+#[test]
 fn fine_stripes_become_grey_and_not_moire() {
     let stripes = png(1000, 1000, |x, _| if x % 2 == 0 { [255; 4] } else { [0, 0, 0, 255] });
     assert!(pixels(&tile(&stripes).unwrap()).all(|pixel| pixel[0].abs_diff(128) <= 8));
@@ -83,7 +101,8 @@ fn any_shape_of_file_fills_any_shape_of_picture() {
     for (width, height) in [(1, 1), (1, 3000), (3000, 1), (7, 5), (193, 127), (701, 1003)] {
         for size in [Size::ONE, Size::new(3, 2), Size::new(1, 9)] {
             let picture =
-                Decoder::new(LIMITS).decode(&png(width, height, |_, _| RED), size).unwrap();
+                decode(&png(width, height, |_, _| RED), size, Cropping::Mode(CropMode::Auto))
+                    .unwrap();
             assert_eq!(picture.size(), size);
             assert!(pixels(&picture).all(|pixel| pixel == RED), "{width}×{height} as {size}");
         }
@@ -98,7 +117,7 @@ fn a_chosen_crop_is_of_the_upright_picture_however_that_is_stored() {
     let crop = Crop { turn: RotateFlip::CLOCKWISE, window };
     for orientation in 2..=8 {
         let file = fixture(&format!("orientation-{orientation}.jpg"));
-        let picture = Decoder::new(LIMITS).decode_crop(&file, Size::new(2, 1), crop).unwrap();
+        let picture = decode(&file, Size::new(2, 1), Cropping::Deliberate(crop)).unwrap();
         assert!(is_near(picture.pixel(8, 8), BLUE) && is_near(picture.pixel(120, 56), RED));
     }
 }
@@ -107,7 +126,7 @@ fn a_chosen_crop_is_of_the_upright_picture_however_that_is_stored() {
 fn a_crop_that_sticks_out_has_transparent_margins() {
     let window = Area { x: 0.0, y: -0.5, width: 1.0, height: 2.0 };
     let (file, crop) = (png(200, 100, |_, _| RED), Crop { turn: RotateFlip::NONE, window });
-    let tile = Decoder::new(LIMITS).decode_crop(&file, Size::ONE, crop).unwrap();
+    let tile = decode(&file, Size::ONE, Cropping::Deliberate(crop)).unwrap();
     assert_eq!([15, 16, 47, 48].map(|y| tile.pixel(0, y)), [[0; 4], RED, RED, [0; 4]]);
 }
 
@@ -223,6 +242,6 @@ fn limits_are_checked_from_the_header() {
     );
 
     let strict = Decoder::new(DecodeLimits { file_bytes: 100, ..LIMITS });
-    let refusal = strict.decode(&fixture("alpha.png"), Size::ONE);
-    assert_eq!(refusal, Err(Error::FileTooLarge { limit: 100 }));
+    let refusal = strict.decode(&fixture("alpha.png"), request(Size::ONE, CENTRE));
+    assert_eq!(refusal.unwrap_err(), Error::FileTooLarge { limit: 100 });
 }

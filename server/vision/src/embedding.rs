@@ -18,6 +18,13 @@ impl Embedding {
         Self(values.iter().map(|it| if factor == 0.0 { 0.0 } else { it * factor }).collect())
     }
 
+    /// Returns the direction midway between the embeddings, or `None` if there are none.
+    pub fn mean(embeddings: impl Iterator<Item = Self>) -> Option<Self> {
+        let add =
+            |sum: Self, next: Self| Self(sum.0.iter().zip(&next.0).map(|(a, b)| a + b).collect());
+        embeddings.reduce(add).map(|sum| Self::normalized(&sum.0))
+    }
+
     pub fn values(&self) -> &[f32] {
         &self.0
     }

@@ -124,8 +124,10 @@ side-not-whole = The { $field } must be a whole number of tiles.
 bad-size = A picture may be from 1×1 to { $side }×{ $side } tiles, and this one is { $size }.
 bad-flip = `flip` is true or false.
 bad-rotation = `rotate` is 0, 90, 180 or 270.
-turn-without-crop = `flip` and `rotate` need a `crop`.
-bad-crop = `crop` is x,y,width,height in fractions of the picture, such as 0.25,0,0.5,1.
+turn-without-crop = `flip` and `rotate` need a `crop` or a `window`.
+bad-crop-mode = `crop_mode` is auto, centre or fit.
+two-crops = Give only one of `crop`, `window` and `crop_mode`.
+bad-crop = `crop` or `window` is x,y,width,height in fractions of the picture, such as 0.25,0,0.5,1.
 licence-changed = The wall's licence has changed. Please read it and send again.
 
 ## An upload's file

@@ -98,8 +98,10 @@ side-not-whole = { $field }必须是整数格。
 bad-size = 图片尺寸须在 1×1 至 { $side }×{ $side } 格之间，这张是 { $size }。
 bad-flip = `flip` 须为 true 或 false。
 bad-rotation = `rotate` 须为 0、90、180 或 270。
-turn-without-crop = `flip` 和 `rotate` 须与 `crop` 一起使用。
-bad-crop = `crop` 须为按图片比例表示的 x,y,width,height，例如 0.25,0,0.5,1。
+turn-without-crop = `flip` 和 `rotate` 须与 `crop` 或 `window` 一起使用。
+bad-crop-mode = `crop_mode` 须为 auto、centre 或 fit。
+two-crops = `crop`、`window` 和 `crop_mode` 只能提供其中一个。
+bad-crop = `crop` 或 `window` 须为按图片比例表示的 x,y,width,height，例如 0.25,0,0.5,1。
 licence-changed = 许可协议已更改，请阅读后重新发送。
 
 ## An upload's file

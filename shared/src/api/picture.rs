@@ -2,7 +2,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{PictureId, moderation::Flag};
 use crate::{
-    grid::{Rect, Size, TilePos},
+    crop::Pixels,
+    full::{FullPicture, rendition_side},
+    grid::{Rect, Size, TILE_PX, TilePos},
     status::Status,
 };
 
@@ -16,6 +18,9 @@ pub struct Picture {
     pub y: Option<u32>,
     pub width: u32,
     pub height: u32,
+    /// The image that is kept beside the tiles, if there is one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub full: Option<FullPicture>,
     pub caption: Option<String>,
     pub author: Option<String>,
     pub link: Option<String>,
@@ -45,6 +50,27 @@ impl Picture {
         Size::new(self.width, self.height)
     }
 
+    /// Returns the size in pixels of the full picture, or else of the tiles.
+    pub fn image_size(&self) -> Pixels {
+        self.full.map_or((self.width * TILE_PX, self.height * TILE_PX), |full| full.size())
+    }
+
+    pub fn is_animated(&self) -> bool {
+        self.full.is_some_and(|full| full.animated)
+    }
+
+    /// Returns the path of the full picture or animation, or else of the tiles. A picture's pixels
+    /// never change, but a wall restored from a backup reuses ids, so the creation time is included.
+    pub fn image_path(&self) -> String {
+        format!("/api/pictures/{}/image?made={}", self.id, self.created_at)
+    }
+
+    /// Returns the path of a still rendition whose long side is at least `side`, if that much is kept.
+    pub fn rendition_path(&self, side: u32) -> String {
+        let (width, height) = self.image_size();
+        format!("{}&side={}", self.image_path(), rendition_side(side).min(width.max(height)))
+    }
+
     pub fn rect(&self) -> Option<Rect> {
         Some(self.size().at(TilePos { x: self.x?, y: self.y? }))
     }
@@ -58,4 +84,15 @@ pub struct Uploaded {
     pub status: Status,
     /// The secret with which the contributor can track and withdraw the picture.
     pub receipt: String,
+}
+
+/// The order of a list of pictures.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[serde(rename_all = "lowercase")]
+pub enum Order {
+    /// The most recently placed picture comes first.
+    #[default]
+    Newest,
+    Oldest,
 }

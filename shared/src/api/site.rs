@@ -44,6 +44,10 @@ pub struct Site {
     pub limits: Limits,
     /// The size that the cropper starts with, in tiles on the long side.
     pub default_side: u32,
+    /// The long side, in pixels, up to which full pictures are kept. It is 0 if only tiles are.
+    pub keep_pixels: u32,
+    /// Whether animated files stay animated.
+    pub animations: bool,
     pub asks: Asks,
     pub uploads: Uploads,
     /// While uploads are paused, the message that says why.

@@ -71,6 +71,8 @@ refusals! {
     BadRotation => 422 "bad_crop";
     TurnWithoutCrop => 422 "bad_crop";
     BadCrop => 422 "bad_crop";
+    BadCropMode => 422 "bad_crop";
+    TwoCrops => 422 "bad_crop";
     LicenceChanged => 409 "licence_changed";
 
     // An upload's file.

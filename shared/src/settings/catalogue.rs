@@ -1,7 +1,9 @@
 //! The list of settings, with their defaults, rules and help texts.
 
 use super::SettingRule;
-use crate::{colour::Colour, grid::BLOCK_TILES, language::Language, shape::Shape};
+use crate::{
+    colour::Colour, grid::BLOCK_TILES, language::Language, limits::MAX_FULL_SIDE, shape::Shape,
+};
 
 const SIDE: SettingRule = SettingRule::Number(1, BLOCK_TILES as u64);
 const CHARACTERS: SettingRule = SettingRule::Number(0, u16::MAX as u64);
@@ -48,6 +50,12 @@ settings! {
         /// The wall's width and height in tiles. If unset, the wall grows as pictures are added
         Shape shape: Option<Shape> = None, SettingRule::Shape;
     }
+    Pictures {
+        /// The long side, in pixels, of the full picture that is kept beside the tiles. 0 keeps tiles only
+        KeepPixels keep_pixels: u32 = 0, SettingRule::Number(0, MAX_FULL_SIDE as u64);
+        /// Whether animated files stay animated
+        Animations animations: bool = true, SettingRule::Switch;
+    }
     Limits {
         /// The most tiles that the wall can hold
         Capacity capacity: u64 = 10_000_000, SettingRule::Number(1, 1_000_000_000);
@@ -65,7 +73,7 @@ settings! {
         MaxLink max_link: u16 = 2000, CHARACTERS;
         /// The most pictures from the public that may wait for review
         MaxQueue max_queue: u64 = 100_000, SettingRule::Number(0, 1_000_000_000);
-        /// The most disk space for pictures that wait for review, in MB, counted at 20 KB a tile
+        /// The most disk space for pictures that wait for review, in MB
         MaxQueueMb max_queue_mb: u64 = 4000, SettingRule::Number(1, 1_000_000_000);
     }
     Floods {

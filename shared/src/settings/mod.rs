@@ -32,6 +32,7 @@ pub enum SettingGroup {
     Site,
     /// Settings that are never flags, because every process must place pictures by the same rule.
     Grid,
+    Pictures,
     Limits,
     Floods,
     Moderation,
@@ -114,10 +115,8 @@ impl Settings {
         wall.extent().max(self.shape.map_or(Size::default(), |shape| shape.0))
     }
 
-    pub fn max_queue_tiles(&self) -> u64 {
-        /// The disk space of an incompressible tile, including its database rows.
-        const TILE_BYTES: u64 = 20_000;
-        self.max_queue_mb * MB / TILE_BYTES
+    pub fn max_queue_bytes(&self) -> u64 {
+        self.max_queue_mb * MB
     }
 
     pub fn limits(&self) -> Limits {

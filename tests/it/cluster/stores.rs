@@ -10,7 +10,10 @@ use super::{
     relay::{Link, Relay},
     services::{in_hdfs, in_s3, service, set_variable},
 };
-use crate::support::{Wall, picture};
+use crate::{
+    full::life::photos_and_a_gif_go_from_upload_to_backup_export_and_erasure,
+    support::{Wall, picture},
+};
 
 macro_rules! on_each_store {
     ($($test:ident),*) => {$(
@@ -43,7 +46,8 @@ on_each_store!(
     files_are_written_read_in_ranges_and_deleted,
     a_listing_is_whole_however_many_pages_it_takes,
     a_store_that_is_gone_is_failing_and_not_empty,
-    a_picture_goes_from_upload_to_pack_to_erasure
+    a_picture_goes_from_upload_to_pack_to_erasure,
+    photos_and_a_gif_go_from_upload_to_backup_export_and_erasure
 );
 
 async fn files_are_written_read_in_ranges_and_deleted(wall: Wall) {

@@ -19,17 +19,17 @@ fn message(reply: &Value) -> &str {
 #[tokio::test]
 async fn one_address_gets_half_of_the_queues_bytes() {
     let wall = Wall::new().await;
-    // That is 50 tiles.
-    let server = wall.serve(&["--max-queue-mb", "1"]).await;
-    let first = upload(&server, GREEDY, "4").await;
-    assert_eq!(upload(&server, GREEDY, "4").await["status"], "pending");
+    // Each of these tiles takes one page of 4,096 bytes, so the queue holds 244 of them.
+    let server = wall.serve(&["--max-queue-mb", "1", "--max-side", "10"]).await;
+    let first = upload(&server, GREEDY, "8").await;
+    assert_eq!(upload(&server, GREEDY, "8").await["status"], "pending");
     assert!(message(&upload(&server, GREEDY, "1").await).contains("from your address"));
-    assert_eq!(upload(&server, VISITOR, "4").await["status"], "pending");
-    let refused = upload(&server, VISITOR, "2").await;
+    assert_eq!(upload(&server, VISITOR, "10").await["status"], "pending");
+    let refused = upload(&server, VISITOR, "5").await;
     assert!(refused["code"] == "queue_full" && message(&refused).contains("1 MB"), "{refused}");
 
     server.decide(&[serde_json::from_value(first["id"].clone()).unwrap()], "reject").await;
-    assert_eq!(upload(&server, GREEDY, "4").await["status"], "pending");
+    assert_eq!(upload(&server, GREEDY, "8").await["status"], "pending");
     wall.run(&["verify"]).await;
 }
 

@@ -9,6 +9,7 @@ use super::bytes_read;
 use crate::{
     owner::webhook::Receiver,
     support::{Server, eventually, picture},
+    upload::fixture,
 };
 
 /// The pages that the router serves but the OpenAPI document omits.
@@ -56,7 +57,8 @@ impl<'a> Walk<'a> {
     async fn view(&mut self) {
         let paths = "/api/wall /api/site /api/changes /api/landmarks /api/tiles/150/70 \
             /api/pictures/20000 /api/pictures/newest /api/pictures/random \
-            /api/pictures/20000/image.png \
+            /api/pictures/20000/image.png /api/pictures/20000/image?side=32 \
+            /api/pictures /api/pictures?order=oldest \
             /api/pictures/20000/same-author /api/region?x=90&y=90&width=16&height=16 \
             /api/search?q=rosette /api/search?q=absent /tiles/150/70.webp /chunks/0/3/3.jpg \
             /wall.dzi /wall_files/14/3_3.jpg /p/30000 /t/150/70 \
@@ -84,6 +86,9 @@ impl<'a> Walk<'a> {
         let (id, receipt) = (&uploaded["id"], uploaded["receipt"].as_str().unwrap());
         let with_receipt = |it: RequestBuilder| it.bearer_auth(receipt);
         self.send_unsigned(Method::GET, &format!("/api/receipts/{id}"), with_receipt).await;
+        let animation = Form::new().part("file", Part::bytes(fixture("animated.gif")));
+        let animated = self.send(Method::POST, "/api/pictures", |it| it.multipart(animation)).await;
+        self.get(&format!("/api/pictures/{}/frames", animated["id"])).await;
         self.post("/api/moderation/sheets", json!({ "take": 100 })).await;
         self.send_unsigned(Method::DELETE, &format!("/api/pictures/{id}"), with_receipt).await;
     }

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use encoding_rs::UTF_8;
 use tilewall_base::settings::Settings;
+use tilewall_pixels::decode::Sizing;
 use tilewall_shared::{api::PictureId, grid::Size};
 use tilewall_tasks::bulk::files::{
     ImportPaths,
     captions::{CaptionFile, Captions, FileDetails},
-    sizing::Sizing,
 };
 
 use super::write;

@@ -30,7 +30,9 @@ pub async fn approve(opened: &OpenWall, sizes: impl IntoIterator<Item = Size>) -
         .map(|size| PreparedPicture {
             size,
             digest: 0,
-            sketch: None,
+            sketches: None,
+            full: None,
+            full_files: Vec::new(),
             tiles: Vec::new(),
             text: PictureText::default(),
         })

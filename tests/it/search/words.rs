@@ -1,8 +1,9 @@
 use serde_json::json;
 use tilewall_base::db::sql;
 use tilewall_shared::status::Action;
+use tilewall_wall::pictures::page::PageRequest;
 use tilewall_wall::{
-    derived::{PageRequest, search},
+    derived::search,
     pictures::{PreparedPicture, text::PictureText},
 };
 

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, anyhow};
 use serde::{Serialize, de::DeserializeOwned};
-use tilewall_pixels::{Fingerprint, Sketch};
+use tilewall_pixels::{Fingerprints, Sketches};
 use tilewall_shared::{
     api::{
         AccountId, BanId, BlocklistId, EntryId, ExemptionId, ImportId, InvitationId, OperationId,
@@ -56,8 +56,8 @@ convert! {
     OperationState: Text, to_name, from_name;
     ReportReason: Text, to_name, from_name;
     Vec<u8>: Blob, Vec::from, Some;
-    Sketch: Blob, |sketch: Sketch| sketch.as_bytes().into(), |bytes: Vec<u8>| Sketch::from_bytes(&bytes);
-    Fingerprint: Blob, |thumbnail: Fingerprint| thumbnail.as_bytes().into(), |bytes: Vec<u8>| Fingerprint::from_bytes(&bytes);
+    Sketches: Blob, |sketches: Sketches| sketches.to_bytes(), |bytes: Vec<u8>| Sketches::from_bytes(&bytes);
+    Fingerprints: Blob, |all: Fingerprints| all.to_bytes(), |bytes: Vec<u8>| Fingerprints::from_bytes(&bytes);
 }
 
 /// Returns the name that the API gives an enum's variant, which is also how the variant is stored.

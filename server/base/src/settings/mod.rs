@@ -7,7 +7,7 @@ mod validate;
 
 use clap::{Args, Parser, value_parser};
 pub use location::Location;
-pub use overrides::{AllGroups, LimitsGroup, Overrides, SettingGroups, SettingValues, SiteGroup};
+pub use overrides::{AllGroups, ImportGroups, Overrides, SettingGroups, SettingValues, SiteGroup};
 pub use tilewall_shared::{limits::MB, settings::Settings};
 pub use validate::validate;
 

@@ -24,19 +24,24 @@ pub struct AllGroups;
 #[derive(Clone, Debug)]
 pub struct SiteGroup;
 #[derive(Clone, Debug)]
-pub struct LimitsGroup;
+pub struct ImportGroups;
 
 impl SettingGroups for AllGroups {
-    const GROUPS: &[SettingGroup] =
-        &[SettingGroup::Site, SettingGroup::Limits, SettingGroup::Floods, SettingGroup::Moderation];
+    const GROUPS: &[SettingGroup] = &[
+        SettingGroup::Site,
+        SettingGroup::Pictures,
+        SettingGroup::Limits,
+        SettingGroup::Floods,
+        SettingGroup::Moderation,
+    ];
 }
 
 impl SettingGroups for SiteGroup {
     const GROUPS: &[SettingGroup] = &[SettingGroup::Site];
 }
 
-impl SettingGroups for LimitsGroup {
-    const GROUPS: &[SettingGroup] = &[SettingGroup::Limits];
+impl SettingGroups for ImportGroups {
+    const GROUPS: &[SettingGroup] = &[SettingGroup::Pictures, SettingGroup::Limits];
 }
 
 /// The settings given on the command line or in the environment, which override the stored ones.
@@ -78,6 +83,7 @@ fn flag(key: Key, default: &Value) -> Arg {
     };
     let heading = match key.group() {
         SettingGroup::Site | SettingGroup::Grid => "The site (also in the panel)",
+        SettingGroup::Pictures => "Pictures (also in the panel)",
         SettingGroup::Limits => "Limits (also in the panel)",
         SettingGroup::Floods => "Floods (also in the panel)",
         SettingGroup::Moderation => "Moderation (also in the panel)",

@@ -1,7 +1,8 @@
 //! The text fields of the upload form.
 
+use tilewall_pixels::decode::Cropping;
 use tilewall_shared::{
-    crop::{Area, Crop, RotateFlip},
+    crop::{Area, Crop, CropMode, RotateFlip},
     grid::Size,
     refusal::{Field, Refusal},
 };
@@ -20,13 +21,19 @@ pub(crate) struct UploadFields {
     /// The licence shown to the contributor. If the wall's licence now differs, the status is 409.
     pub licence: Option<String>,
     /// The area to keep, as `x,y,width,height` in fractions of the upright picture after `flip` and
-    /// `rotate`. Any part outside the picture is transparent. The default is a centred crop.
+    /// `rotate`. Any part outside the picture is transparent, and nothing outside the area is kept.
     #[schema(example = "0.25,0,0.5,1")]
     pub crop: Option<String>,
-    /// Mirrors the picture left to right, before `rotate`. Requires `crop`.
+    /// Like `crop`, but it only chooses what the tiles show. The full picture stays whole.
+    #[schema(example = "0.25,0,0.5,1")]
+    pub window: Option<String>,
+    /// How the picture is fitted to its tiles if there is no `crop` or `window`.
+    #[schema(value_type = Option<CropMode>)]
+    pub crop_mode: Option<String>,
+    /// Mirrors the picture left to right, before `rotate`. Requires `crop` or `window`.
     #[schema(value_type = Option<bool>)]
     pub flip: Option<String>,
-    /// Rotates the picture by 0, 90, 180 or 270 degrees clockwise. Requires `crop`.
+    /// Rotates the picture by 0, 90, 180 or 270 degrees clockwise. Requires `crop` or `window`.
     #[schema(value_type = Option<u32>)]
     pub rotate: Option<String>,
 }
@@ -41,23 +48,26 @@ impl UploadFields {
         Ok(Size::new(side(Field::Width, &self.width)?, side(Field::Height, &self.height)?))
     }
 
-    pub(crate) fn crop(&self) -> Result<Option<Crop>, Refusal> {
+    pub(crate) fn cropping(&self) -> Result<Cropping, Refusal> {
         let mirrored = non_blank(&self.flip)
             .map_or(Ok(false), str::parse)
             .map_err(|_invalid| Refusal::BadFlip)?;
         let degrees = non_blank(&self.rotate).unwrap_or("0");
         let quarters = ["0", "90", "180", "270"].iter().position(|known| *known == degrees);
         let turn = RotateFlip::new(mirrored, quarters.ok_or(Refusal::BadRotation)? as u8);
-        let Some(numbers) = non_blank(&self.crop) else {
-            return if turn == RotateFlip::NONE { Ok(None) } else { Err(Refusal::TurnWithoutCrop) };
-        };
-        let numbers: Result<Vec<f64>, _> =
-            numbers.split(',').map(|number| number.trim().parse()).collect();
-        match numbers.as_deref() {
-            Ok(&[x, y, width, height]) => {
-                Ok(Some(Crop { turn, window: Area { x, y, width, height } }))
+        match [&self.crop, &self.window, &self.crop_mode].map(non_blank) {
+            [Some(area), None, None] => {
+                Ok(Cropping::Deliberate(Crop { turn, window: parse_area(area)? }))
             }
-            _ => Err(Refusal::BadCrop),
+            [None, Some(area), None] => {
+                Ok(Cropping::Window(Crop { turn, window: parse_area(area)? }))
+            }
+            [None, None, _] if turn != RotateFlip::NONE => Err(Refusal::TurnWithoutCrop),
+            [None, None, mode] => {
+                let mode = mode.map_or(Ok(CropMode::default()), str::parse);
+                mode.map(Cropping::Mode).map_err(|_unknown| Refusal::BadCropMode)
+            }
+            _ => Err(Refusal::TwoCrops),
         }
     }
 
@@ -69,6 +79,15 @@ impl UploadFields {
             return Err(Refusal::LicenceChanged);
         }
         Ok(())
+    }
+}
+
+fn parse_area(numbers: &str) -> Result<Area, Refusal> {
+    let numbers: Result<Vec<f64>, _> =
+        numbers.split(',').map(|number| number.trim().parse()).collect();
+    match numbers.as_deref() {
+        Ok(&[x, y, width, height]) => Ok(Area { x, y, width, height }),
+        _ => Err(Refusal::BadCrop),
     }
 }
 

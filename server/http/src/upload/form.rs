@@ -68,6 +68,8 @@ impl UploadForm {
                 "width" => (refusal::Field::Width, &mut fields.width, NUMBERS_LENGTH),
                 "height" => (refusal::Field::Height, &mut fields.height, NUMBERS_LENGTH),
                 "crop" => (refusal::Field::Crop, &mut fields.crop, NUMBERS_LENGTH),
+                "window" => (refusal::Field::Crop, &mut fields.window, NUMBERS_LENGTH),
+                "crop_mode" => (refusal::Field::Crop, &mut fields.crop_mode, NUMBERS_LENGTH),
                 "rotate" => (refusal::Field::Crop, &mut fields.rotate, NUMBERS_LENGTH),
                 "flip" => (refusal::Field::Crop, &mut fields.flip, NUMBERS_LENGTH),
                 _ if field.file_name().is_some() => return Err(Refusal::FileInWrongField.into()),

@@ -7,7 +7,10 @@ use tilewall_base::jobs::BatchHandler;
 use tilewall_shared::{api::PictureId, refusal::Refusal, status::Status};
 use tilewall_wall::{
     OpenWall, blocklist, lifecycle,
-    packs::staging,
+    packs::{
+        staging,
+        write::{self, UploadedPack},
+    },
     pictures::{
         self, NewPicture, PreparedPicture,
         counters::{self, ReservedIds},
@@ -25,6 +28,8 @@ pub(super) struct Upload {
     pub receipt_hash: Vec<u8>,
     /// Whether the upload has an idempotency key, in which case a retry has the same receipt.
     pub has_key: bool,
+    /// The packs that hold the full picture, and the picture's id, which their records name.
+    pub stored_full: Option<(PictureId, Vec<UploadedPack>)>,
 }
 
 pub(super) struct UploadCommitter(pub(super) Arc<OpenWall>);
@@ -42,23 +47,29 @@ impl BatchHandler for UploadCommitter {
         let licence = pictures::licence_id(wall.db(), &wall.settings().licence).await?;
         let mut tx = wall.db().write().await?;
         // The counters' lock also stops two nodes from using the same idempotency key at once.
-        let ReservedIds { first_id, mut counts, now } =
-            counters::lock_and_reserve(&mut tx, batch.len()).await?;
+        let ReservedIds { first_id, mut counts, now } = counters::lock_and_reserve(
+            &mut tx,
+            batch.iter().filter(|it| it.stored_full.is_none()).count(),
+        )
+        .await?;
         let with_key = batch.iter().filter(|upload| upload.has_key);
         let keys = with_key.map(|upload| upload.receipt_hash.clone()).collect();
         let mut known = keys::find(&mut tx, keys).await?;
         let digests = Vec::from_iter(batch.iter().map(|upload| upload.prepared.digest));
         let blocked = blocklist::blocked_digests(&mut tx, &digests).await?;
         let (mut results, mut new) = (Vec::new(), Vec::new());
-        for (id, upload) in (first_id..).map(PictureId).zip(&batch) {
-            let (tiles, public) = (upload.prepared.size.tiles(), upload.uploader.is_public());
+        let mut new_ids = (first_id..).map(PictureId);
+        for upload in &batch {
+            let id = upload.stored_full.as_ref().map(|(id, _)| *id).or_else(|| new_ids.next());
+            let id = id.expect("the range has no end");
+            let (cost, public) = (upload.prepared.cost(), upload.uploader.is_public());
             results.push(match known.get(&upload.receipt_hash) {
                 _ if blocked.contains(&upload.prepared.digest) => Err(Refusal::Blocked),
                 Some(&(id, status, digest)) => {
                     ensure_same_picture(digest, &upload.prepared).map(|()| (id, status))
                 }
-                None => counts.ensure_room(&wall.settings(), tiles, public).map(|()| {
-                    counts.tally(1, Status::Pending, false, tiles, public);
+                None => counts.ensure_room(&wall.settings(), cost, public).map(|()| {
+                    counts.tally(1, Status::Pending, false, cost, public);
                     known.insert(
                         upload.receipt_hash.clone(),
                         (id, Status::Pending, Some(upload.prepared.digest)),
@@ -81,14 +92,21 @@ impl BatchHandler for UploadCommitter {
         let tiles: Vec<_> =
             new.iter().map(|(id, upload)| (*id, upload.prepared.tiles.as_slice())).collect();
         staging::add(&mut tx, &tiles).await?;
+        // The packs of a refused or repeated upload stay unused, and the compactor deletes them.
+        let packs = Vec::from_iter(
+            new.iter().flat_map(|(_, upload)| &upload.stored_full).flat_map(|(_, packs)| packs),
+        );
+        let pieces = packs.iter().flat_map(|pack| &pack.slots).copied().collect();
+        write::index_records(&mut tx, &packs, pieces).await?;
         let senders = new.iter().filter_map(|(id, upload)| Some((*id, upload.uploader.sender()?)));
         sender::record(&mut tx, senders.collect(), now).await?;
         let keys = new.iter().filter(|(_, upload)| upload.has_key);
         let keys = Vec::from_iter(keys.map(|(id, upload)| (upload.receipt_hash.clone(), *id)));
         keys::insert(&mut tx, keys, now).await?;
         tx.commit().await?;
-        wall.sketch_cache
-            .insert(rows.iter().map(|it| ((it.id, it.prepared.digest), it.prepared.sketch)));
+        wall.sketch_cache.insert(
+            rows.iter().map(|it| ((it.id, it.prepared.digest), it.prepared.sketches.clone())),
+        );
         Ok(results)
     }
 }

@@ -9,13 +9,18 @@ use std::sync::Arc;
 use anyhow::Result;
 use tilewall_base::{jobs::Batcher, secret};
 use tilewall_shared::{
-    api::Uploaded,
+    api::{PictureId, Uploaded},
     grid::{BLOCK_TILES, Size},
     refusal::{Field, Refusal},
 };
 use tilewall_wall::{
     OpenWall,
-    pictures::{PreparedPicture, text::PictureText},
+    packs::{self, write::UploadedPack},
+    pictures::{
+        PreparedPicture,
+        counters::{self, PictureCounts},
+        text::PictureText,
+    },
     placement::shape,
 };
 
@@ -120,7 +125,7 @@ impl Intake {
     /// adds nothing and gets the same response.
     pub async fn accept(
         &self,
-        prepared: PreparedPicture,
+        mut prepared: PreparedPicture,
         uploader: Uploader,
         key: Option<&str>,
     ) -> Result<Uploaded> {
@@ -128,6 +133,7 @@ impl Intake {
         shape::ensure_fits(&self.wall, prepared.size).await?;
         let receipt = key.map_or_else(secret::generate, |key| self.derive_receipt(key));
         let upload = Upload {
+            stored_full: self.store_full(&mut prepared, uploader).await?,
             prepared,
             uploader,
             receipt_hash: secret::hash(&receipt),
@@ -135,6 +141,31 @@ impl Intake {
         };
         let (id, status) = self.commits.submit(upload).await??;
         Ok(Uploaded { id, status, receipt })
+    }
+
+    /// Moves the full picture's files to the store, which is done outside the shared commit so that
+    /// a slow store does not delay other uploads.
+    async fn store_full(
+        &self,
+        prepared: &mut PreparedPicture,
+        uploader: Uploader,
+    ) -> Result<Option<(PictureId, Vec<UploadedPack>)>> {
+        if prepared.full.is_none() {
+            return Ok(None);
+        }
+        let wall = &*self.wall;
+        // The commit checks both again. These checks save writing a file that would be refused.
+        wall.backend.ensure_disk_space()?;
+        PictureCounts::read(wall.db()).await?.ensure_room(
+            &wall.settings(),
+            prepared.cost(),
+            uploader.is_public(),
+        )?;
+        let id = PictureId(counters::reserve_picture_ids(wall.db().writer(), 1).await?);
+        Ok(Some((
+            id,
+            packs::full::write(wall, id, &std::mem::take(&mut prepared.full_files)).await?,
+        )))
     }
 
     pub async fn find_previous(&self, key: Option<&str>) -> Result<Option<PreviousUpload>> {

@@ -96,6 +96,8 @@ fn from_settings(
         languages: settings.languages.clone(),
         capacity: settings.max_tiles(),
         limits: settings.limits(),
+        keep_pixels: settings.keep_pixels,
+        animations: settings.animations,
         default_side: settings.default_side.min(settings.max_side),
         asks: Asks {
             caption: settings.ask_caption,

@@ -2,7 +2,7 @@
 //!
 //! The cost of an SVG, HEIC or AVIF file cannot be known from its header, and a runaway thread
 //! cannot be stopped. The child runs this same executable. It reads a line of JSON followed by the
-//! file, and writes a line of JSON followed by the pixels.
+//! file, and writes a line of JSON followed by the pixels and any encoded files.
 
 use std::{
     env,
@@ -17,16 +17,19 @@ use std::{
 
 use rustix::process::{Resource, Rlimit, setrlimit};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use tilewall_shared::crop::Pixels;
+use tilewall_shared::{
+    crop::Pixels,
+    full::{FullFile, FullPicture},
+};
 
 use super::{
     error::Error,
     formats,
-    framing::Framing,
     job::{DecodeCost, DecodeJob, TIMEOUT_SECONDS},
     limits::DecodeLimits,
+    request::{Decoded, Target},
 };
-use crate::Raster;
+use crate::{EncodedFull, Raster};
 
 /// The first command-line argument of a child. Given it, `main` must run only [`child_main`].
 pub const CHILD_ARG: &str = "decode-child";
@@ -43,7 +46,7 @@ const SLACK_BYTES: u64 = 64 << 20;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct ChildRequest {
-    framing: Framing,
+    target: Target,
     limits: DecodeLimits,
     /// The memory that the child is expected to use, which the parent reserves from the budget.
     pub memory_bytes: u64,
@@ -52,15 +55,20 @@ pub(crate) struct ChildRequest {
     seconds: u64,
 }
 
-type ChildReply = Result<Pixels, Error>;
+/// The header of a [`Decoded`]. The bodies that follow it are its pixels and then each of `files`.
+#[derive(Serialize, Deserialize)]
+struct DecodedHeader {
+    size: Pixels,
+    original_size: Option<Pixels>,
+    is_centred: bool,
+    full: Option<FullPicture>,
+    files: Vec<FullFile>,
+}
+
+type ChildReply = Result<DecodedHeader, Error>;
 
 impl ChildRequest {
-    pub(crate) fn new(
-        file: &[u8],
-        framing: Framing,
-        limits: DecodeLimits,
-        cost: DecodeCost,
-    ) -> Self {
+    pub(crate) fn new(file: &[u8], target: Target, limits: DecodeLimits, cost: DecodeCost) -> Self {
         let fixed = PROGRAM_BYTES + file.len() as u64;
         let (memory_bytes, address_bytes, seconds) = match cost {
             // The cost is known, so the hard limit only guards against bugs in a decoder.
@@ -74,10 +82,10 @@ impl ChildRequest {
                 (bytes, bytes, seconds)
             }
         };
-        Self { framing, limits, memory_bytes, address_bytes, seconds }
+        Self { target, limits, memory_bytes, address_bytes, seconds }
     }
 
-    pub(crate) fn run(&self, file: &[u8]) -> Result<Raster, Error> {
+    pub(crate) fn run(&self, file: &[u8]) -> Result<Decoded, Error> {
         let no_child = |error: io::Error| Error::NoChild(error.to_string());
         let mut child = spawn().map_err(no_child)?;
         let response = exchange(&mut child, self, file);
@@ -120,11 +128,22 @@ fn exchange(
     child: &mut Child,
     request: &ChildRequest,
     file: &[u8],
-) -> io::Result<Result<Raster, Error>> {
+) -> io::Result<Result<Decoded, Error>> {
     let (input, output) = child.stdin.take().zip(child.stdout.take()).expect("both are piped");
-    send(input, request, file)?;
-    let (reply, rgba): (ChildReply, _) = receive(BufReader::new(output))?;
-    Ok(reply.map(|(width, height)| Raster::from_rgba(width, height, rgba)))
+    send(input, request, &[file])?;
+    let (reply, bodies): (ChildReply, _) = receive(BufReader::new(output))?;
+    let mut bodies = bodies.into_iter();
+    Ok(reply.map(
+        |DecodedHeader { size: (width, height), original_size, is_centred, full, files }| Decoded {
+            pixels: Raster::from_rgba(width, height, bodies.next().unwrap_or_default()),
+            full: full.map(|description| EncodedFull {
+                description,
+                files: files.into_iter().zip(bodies).collect(),
+            }),
+            original_size,
+            is_centred,
+        },
+    ))
 }
 
 /// The entry point of the child process, which decodes one file from standard input.
@@ -136,7 +155,7 @@ pub fn child_main() -> ExitCode {
 }
 
 fn handle_request() -> io::Result<()> {
-    let (request, file): (ChildRequest, _) = receive(io::stdin().lock())?;
+    let (request, bodies): (ChildRequest, _) = receive(io::stdin().lock())?;
     // The child enforces its own timeout, so that it exits even if its parent has been killed.
     thread::spawn(move || {
         thread::sleep(Duration::from_secs(request.seconds));
@@ -147,27 +166,39 @@ fn handle_request() -> io::Result<()> {
             rustix::process::getrlimit(resource).current.map_or(limit, |now| now.min(limit));
         setrlimit(resource, Rlimit { current: Some(limit), maximum: Some(limit) })?;
     }
-    let decoded = formats::open(&file, request.framing, request.limits).and_then(DecodeJob::run);
+    let decoded =
+        formats::open(&bodies[0], request.target, request.limits).and_then(DecodeJob::run);
     let output = io::stdout().lock();
-    match decoded {
-        Ok(raster) => {
-            send(output, &ChildReply::Ok((raster.width(), raster.height())), raster.rgba())
-        }
-        Err(error) => send(output, &ChildReply::Err(error), &[]),
-    }
+    let Decoded { pixels, full, original_size, is_centred } = match decoded {
+        Ok(decoded) => decoded,
+        Err(error) => return send(output, &ChildReply::Err(error), &[]),
+    };
+    let files = full.as_ref().map_or(&[][..], |full| &full.files);
+    let header = DecodedHeader {
+        size: pixels.view().size,
+        original_size,
+        is_centred,
+        full: full.as_ref().map(|full| full.description),
+        files: files.iter().map(|(file, _)| *file).collect(),
+    };
+    let bodies = [pixels.rgba()].into_iter().chain(files.iter().map(|(_, bytes)| &bytes[..]));
+    send(output, &ChildReply::Ok(header), &Vec::from_iter(bodies))
 }
 
-fn send(mut pipe: impl Write, header: &impl Serialize, body: &[u8]) -> io::Result<()> {
-    writeln!(pipe, "{}", serde_json::to_string(&(header, body.len()))?)?;
-    pipe.write_all(body)?;
+fn send(mut pipe: impl Write, header: &impl Serialize, bodies: &[&[u8]]) -> io::Result<()> {
+    let lengths = Vec::from_iter(bodies.iter().map(|body| body.len()));
+    writeln!(pipe, "{}", serde_json::to_string(&(header, lengths))?)?;
+    bodies.iter().try_for_each(|body| pipe.write_all(body))?;
     pipe.flush()
 }
 
-fn receive<T: DeserializeOwned>(mut pipe: impl BufRead) -> io::Result<(T, Vec<u8>)> {
+fn receive<T: DeserializeOwned>(mut pipe: impl BufRead) -> io::Result<(T, Vec<Vec<u8>>)> {
     let mut line = String::new();
     pipe.read_line(&mut line)?;
-    let (header, length) = serde_json::from_str(&line)?;
-    let mut body = vec![0; length];
-    pipe.read_exact(&mut body)?;
-    Ok((header, body))
+    let (header, lengths): (T, Vec<usize>) = serde_json::from_str(&line)?;
+    let read_body = |length| {
+        let mut body = vec![0; length];
+        pipe.read_exact(&mut body).map(|()| body)
+    };
+    Ok((header, lengths.into_iter().map(read_body).collect::<io::Result<_>>()?))
 }

@@ -65,6 +65,12 @@ impl From<Error> for Refusal {
     }
 }
 
+impl From<crate::EncodeError> for Error {
+    fn from(error: crate::EncodeError) -> Self {
+        Self::NoChild(error.to_string())
+    }
+}
+
 impl Error {
     pub fn code(&self) -> &'static str {
         Refusal::from(self.clone()).code()

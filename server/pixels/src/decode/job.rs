@@ -2,8 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use super::error::Error;
-use crate::Raster;
+use super::{error::Error, request::Decoded};
 
 /// The time limit for a child process: enough for the largest photograph on a busy machine.
 pub(crate) const TIMEOUT_SECONDS: u64 = 60;
@@ -24,15 +23,18 @@ pub(crate) enum DecodeCost {
 
 pub(crate) struct DecodeJob<'a> {
     pub cost: DecodeCost,
-    work: Box<dyn FnOnce() -> Result<Raster, Error> + 'a>,
+    work: Box<dyn FnOnce() -> Result<Decoded, Error> + 'a>,
 }
 
 impl<'a> DecodeJob<'a> {
-    pub(crate) fn new(cost: DecodeCost, work: impl FnOnce() -> Result<Raster, Error> + 'a) -> Self {
+    pub(crate) fn new(
+        cost: DecodeCost,
+        work: impl FnOnce() -> Result<Decoded, Error> + 'a,
+    ) -> Self {
         Self { cost, work: Box::new(work) }
     }
 
-    pub(crate) fn run(self) -> Result<Raster, Error> {
+    pub(crate) fn run(self) -> Result<Decoded, Error> {
         catch_panic(self.work)
     }
 }

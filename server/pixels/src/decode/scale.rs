@@ -1,4 +1,5 @@
-//! Crops and scales a bitmap, with a Lanczos filter to reduce and nearest neighbour to enlarge.
+//! Crops and scales a bitmap. Reducing uses a Lanczos filter. Enlarging uses a bicubic filter, or
+//! nearest neighbour for pixel art.
 //!
 //! Rows are converted to sRGB and scaled horizontally one strip at a time, so there is never a
 //! second full-size copy of a photograph in memory.
@@ -8,19 +9,18 @@ use fast_image_resize::{
     images::{TypedImage, TypedImageRef},
     pixels::U8x4,
 };
-use tilewall_shared::crop::{Area, Pixels};
+use tilewall_shared::{
+    appearance::RgbaView,
+    crop::{Area, Pixels},
+};
 
-use super::{bitmap::Bitmap, channels::Channels};
+use super::bitmap::Bitmap;
 
 /// A strip of this size stays in the CPU cache between colour conversion and scaling.
 const STRIP_BYTES: usize = 1 << 20;
 
 /// Scales the area `from` to the size `to`, and returns RGBA with straight alpha.
-pub(crate) fn scale(bitmap: Bitmap, from: Area, to: Pixels) -> Vec<u8> {
-    let is_rgba = bitmap.channels == Channels::Rgba && bitmap.to_srgb.is_none();
-    if is_rgba && bitmap.size == to && from == Area::all(to) {
-        return bitmap.samples;
-    }
+pub(crate) fn scale(bitmap: &Bitmap, from: Area, to: Pixels) -> Vec<u8> {
     let across = Span::new(from.x, from.width, bitmap.size.0);
     let down = Span::new(from.y, from.height, bitmap.size.1);
     let read = |rgba: &mut [u8], first_row: u32| {
@@ -28,17 +28,25 @@ pub(crate) fn scale(bitmap: Bitmap, from: Area, to: Pixels) -> Vec<u8> {
             bitmap.read_row(across.first, y, row);
         }
     };
-    if (across.count, down.count) == to {
-        let mut rgba = vec![0; rgba_bytes(to)];
+    let touched = (across.count, down.count);
+    let read_all = || {
+        let mut rgba = vec![0; rgba_bytes(touched)];
         read(&mut rgba, down.first);
-        return rgba;
+        rgba
+    };
+    if touched == to {
+        return read_all();
     }
 
-    let shrinks = from.width > f64::from(to.0) || from.height > f64::from(to.1);
+    let filter = if from.width > f64::from(to.0) || from.height > f64::from(to.1) {
+        ResizeAlg::Convolution(FilterType::Lanczos3)
+    } else if RgbaView::new(touched, &read_all()).is_pixel_art() {
+        ResizeAlg::Nearest
+    } else {
+        ResizeAlg::Convolution(FilterType::CatmullRom)
+    };
     // Without premultiplied alpha, the colours of transparent pixels would bleed into the edges.
-    let premultiply = shrinks && bitmap.channels.has_alpha();
-    let filter =
-        if shrinks { ResizeAlg::Convolution(FilterType::Lanczos3) } else { ResizeAlg::Nearest };
+    let premultiply = filter != ResizeAlg::Nearest && bitmap.channels.has_alpha();
     let options = ResizeOptions::new().resize_alg(filter).use_alpha(false);
 
     let strip_rows = (STRIP_BYTES as u32 / 4 / across.count).clamp(1, down.count);

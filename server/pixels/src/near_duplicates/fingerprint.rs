@@ -24,9 +24,9 @@ pub(crate) type YCbCr = [f32; 3];
 /// A fingerprint's values before they are rounded to bytes.
 pub(crate) type FloatFingerprint = [f32; LEN];
 
-/// The Y, Cb and Cr planes of a picture's fingerprint. A blocklist entry stores one.
+/// The Y, Cb and Cr planes of a picture's fingerprint.
 #[derive(Clone, PartialEq, Eq)]
-pub struct Fingerprint(pub(super) [u8; LEN]);
+pub(crate) struct Fingerprint(pub(super) [u8; LEN]);
 
 impl Fingerprint {
     /// Computes a picture's fingerprint. Returns `None` for a picture of one flat colour, which
@@ -34,7 +34,7 @@ impl Fingerprint {
     ///
     /// # Panics
     /// Panics if the picture is not made of whole tiles.
-    pub fn of(picture: &Raster) -> Option<Self> {
+    pub(crate) fn of(picture: &Raster) -> Option<Self> {
         Self::with_background(picture).map(|(fingerprint, _)| fingerprint)
     }
 
@@ -50,16 +50,16 @@ impl Fingerprint {
         candidates.find(|(fingerprint, _)| !fingerprint.is_flat())
     }
 
-    pub fn sketch(&self) -> Sketch {
+    pub(crate) fn sketch(&self) -> Sketch {
         let [luma, blue, red] = self.planes();
         Sketch::of(luma, [blue, red])
     }
 
-    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
+    pub(crate) fn from_bytes(bytes: &[u8]) -> Option<Self> {
         bytes.try_into().ok().map(Self)
     }
 
-    pub fn as_bytes(&self) -> &[u8] {
+    pub(crate) fn as_bytes(&self) -> &[u8] {
         &self.0
     }
 

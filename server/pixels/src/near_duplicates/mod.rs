@@ -5,17 +5,18 @@ mod distortion;
 mod fingerprint;
 mod sketch;
 mod upscaling;
+mod views;
 
+pub use self::views::{Fingerprints, Matchers, ReviewImages, Sketches};
 use self::{
     distortion::DistortionModel,
     fingerprint::{FloatFingerprint, LUMA_SIDE, cell_means, flatten_to_ycbcr, to_fingerprint},
 };
-pub use self::{fingerprint::Fingerprint, sketch::Sketch};
+use self::{fingerprint::Fingerprint, sketch::Sketch};
 use crate::Raster;
 
 /// A picture prepared for comparison with many fingerprints.
-#[derive(Clone)]
-pub struct FingerprintMatcher {
+struct FingerprintMatcher {
     fingerprint: Fingerprint,
     /// The picture's unrounded fingerprint and, if it may have been upscaled, that of its original.
     variants: Vec<FloatFingerprint>,
@@ -24,7 +25,7 @@ pub struct FingerprintMatcher {
 
 impl FingerprintMatcher {
     /// Returns `None` for a picture of one flat colour, as [`Fingerprint::of`] does.
-    pub fn new(picture: &Raster) -> Option<Self> {
+    fn new(picture: &Raster) -> Option<Self> {
         let (fingerprint, background) = Fingerprint::with_background(picture)?;
         let variants =
             [Some(cell_means(picture, LUMA_SIDE)), upscaling::cells_before_upscaling(picture)];
@@ -38,12 +39,12 @@ impl FingerprintMatcher {
         Some(Self { fingerprint, variants, distortion })
     }
 
-    pub fn fingerprint(&self) -> &Fingerprint {
+    fn fingerprint(&self) -> &Fingerprint {
         &self.fingerprint
     }
 
     /// Returns whether this picture is a near-duplicate of the one with the fingerprint `other`.
-    pub fn matches(&self, other: &Fingerprint) -> bool {
+    fn matches(&self, other: &Fingerprint) -> bool {
         let difference = |variant: &FloatFingerprint| {
             std::array::from_fn(|at| f32::from(other.0[at]) - variant[at])
         };

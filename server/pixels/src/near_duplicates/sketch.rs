@@ -3,7 +3,7 @@
 
 /// A 4×4 grid of mean luma, then the means of the top and bottom halves of Cb and of Cr.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Sketch([u8; LUMA_LEN + 4]);
+pub(crate) struct Sketch([u8; LUMA_LEN + 4]);
 
 const LUMA_LEN: usize = 16;
 /// The largest luma difference between near sketches. It allows for a hard edge that has moved as
@@ -27,18 +27,18 @@ impl Sketch {
 
     /// Returns whether the two pictures could be near-duplicates. `false` rules a match out, while
     /// `true` must be confirmed by comparing fingerprints.
-    pub fn is_near(&self, other: &Self) -> bool {
+    pub(crate) fn is_near(&self, other: &Self) -> bool {
         (0..self.0.len()).fold(true, |near, at| {
             let tolerance = if at < LUMA_LEN { LUMA_TOLERANCE } else { CHROMA_TOLERANCE };
             near & (self.0[at].abs_diff(other.0[at]) <= tolerance)
         })
     }
 
-    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
+    pub(crate) fn from_bytes(bytes: &[u8]) -> Option<Self> {
         bytes.try_into().ok().map(Self)
     }
 
-    pub fn as_bytes(&self) -> &[u8] {
+    pub(crate) fn as_bytes(&self) -> &[u8] {
         &self.0
     }
 }

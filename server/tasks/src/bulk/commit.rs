@@ -1,5 +1,6 @@
 //! Commits a batch of pictures. Pictures that go straight to the wall bypass the staging table:
-//! their places are planned, their packs are written, and then their rows are inserted.
+//! their places are planned, their packs are written, and then their rows are inserted. Full
+//! pictures always go straight to packs.
 
 use std::{collections::HashSet, ops::Range, time::Duration};
 
@@ -12,15 +13,14 @@ use tilewall_shared::{api::PictureId, grid::Rect};
 use tilewall_wall::{
     OpenWall, blocklist, derived, lifecycle,
     packs::{
-        TileId,
-        format::{self, PackBuilder},
-        index::{self, TileSlot},
+        TileId, full,
+        index::TileSlot,
         staging,
-        write::{self, UploadedPack},
+        write::{self, NewRecord, UploadedPack},
     },
     pictures::{
         NewPicture,
-        counters::{self, PictureCounts},
+        counters::{self, PictureCost, PictureCounts},
         files,
     },
     placement::{self, PlacementPlan, blocks, pins},
@@ -50,11 +50,7 @@ pub(super) async fn commit_batch(
         return Ok(());
     }
     wall.backend.ensure_disk_space()?;
-    PictureCounts::read(wall.db()).await?.ensure_room(
-        &wall.settings(),
-        count_tiles(&items),
-        false,
-    )?;
+    PictureCounts::read(wall.db()).await?.ensure_room(&wall.settings(), cost_of(&items), false)?;
     let first = counters::reserve_picture_ids(wall.db().writer(), items.len()).await?;
     let sizes = items.iter().map(|item| item.prepared.size);
     let plan = match options.destination {
@@ -73,7 +69,7 @@ pub(super) async fn commit_batch(
         return Ok(());
     }
     let prepared = (first..).map(PictureId).zip(items.iter().map(|item| &item.prepared));
-    wall.sketch_cache.insert(prepared.map(|(id, it)| ((id, it.digest), it.sketch)));
+    wall.sketch_cache.insert(prepared.map(|(id, it)| ((id, it.digest), it.sketches.clone())));
     let last = PictureId(first + items.len() as i64 - 1);
     let batch = PictureBatch { wall, items, first_id: first, options };
     match plan {
@@ -83,8 +79,12 @@ pub(super) async fn commit_batch(
     derived::catch_up_range(wall, PictureId(first), last).await
 }
 
-fn count_tiles<'a>(items: impl IntoIterator<Item = &'a BulkPicture>) -> u64 {
-    items.into_iter().map(|item| item.prepared.size.tiles()).sum()
+/// Imported pictures do not count against the review queue's limits.
+fn cost_of<'a>(items: impl IntoIterator<Item = &'a BulkPicture>) -> PictureCost {
+    PictureCost {
+        tiles: items.into_iter().map(|item| item.prepared.size.tiles()).sum(),
+        queued_bytes: 0,
+    }
 }
 
 async fn blocked_among<'a>(
@@ -97,6 +97,13 @@ async fn blocked_among<'a>(
     }
     blocklist::blocked_digests(on, &Vec::from_iter(items.iter().map(|item| item.prepared.digest)))
         .await
+}
+
+async fn release(packs: Vec<UploadedPack>) -> Result<()> {
+    for pack in packs {
+        pack.release().await?;
+    }
+    Ok(())
 }
 
 struct PictureBatch<'a> {
@@ -123,9 +130,11 @@ impl PictureBatch<'_> {
     }
 
     async fn queue(self, added: &mut AddOutcome) -> Result<()> {
+        let packs = self.write_packs(&[]).await?;
         for slice in self.slices(STAGED_SLICE_TILES) {
             let mut tx = self.begin().await?;
             let inserted = self.insert(&mut tx, slice, &[], added).await?;
+            self.index(&mut tx, &packs, &inserted).await?;
             let tiles: Vec<_> = inserted
                 .into_iter()
                 .map(|index| (self.id(index), self.items[index].prepared.tiles.as_slice()))
@@ -134,42 +143,26 @@ impl PictureBatch<'_> {
             tx.commit().await?;
             tokio::time::sleep(WRITE_PAUSE).await;
         }
-        Ok(())
+        release(packs).await
     }
 
     /// Puts the items on the wall. `plan` has one place for each item, in the same order.
     async fn place(self, plan: PlacementPlan, added: &mut AddOutcome) -> Result<()> {
         let places: Vec<Rect> = plan.places.iter().map(|(_, place)| *place).collect();
         let packs = self.write_packs(&places).await?;
-        let mut slots: Vec<TileSlot> =
-            packs.iter().flat_map(|pack| pack.slots.iter().copied()).collect();
-        slots.sort_unstable_by_key(|slot| slot.tile);
         for slice in self.slices(SLICE_TILES) {
-            let mut slots: Vec<_> =
-                slots.drain(..count_tiles(&self.items[slice.clone()]) as usize).collect();
             let mut tx = self.begin().await?;
             plan.confirm(&mut tx).await?;
             let inserted = self.insert(&mut tx, slice, &places, added).await?;
-            // The tiles of blocked items stay in the pack as dead bytes until it is compacted.
-            slots.retain(|slot| {
-                inserted.binary_search_by_key(&slot.tile.picture, |&index| self.id(index)).is_ok()
-            });
+            self.index(&mut tx, &packs, &inserted).await?;
             let taken: Vec<_> = inserted.into_iter().map(|index| places[index]).collect();
-            for pack in &packs {
-                let own = slots.iter().filter(|slot| slot.pack == pack.id);
-                let bytes = own.map(|slot| u64::from(slot.length)).sum();
-                pack.add_live_bytes(&mut tx, bytes).await?;
-            }
-            index::insert(&mut tx, slots).await?;
             blocks::mark(&mut tx, &taken, true).await?;
             redraws::add(self.wall, &mut tx, &taken, redraws::RedrawPriority::Arrival).await?;
             tx.commit().await?;
             tokio::time::sleep(WRITE_PAUSE).await;
         }
         plan.release().await?;
-        for pack in packs {
-            pack.release().await?;
-        }
+        release(packs).await?;
         let mut reduced_tiles = writer::PreloadedTiles::new();
         for (picture, item) in (self.first_id..).map(PictureId).zip(self.items) {
             reduced_tiles.extend((0..).map(|part| TileId { picture, part }).zip(item.reduced));
@@ -177,22 +170,29 @@ impl PictureBatch<'_> {
         writer::catch_up(self.wall, &reduced_tiles).await
     }
 
+    /// Writes the items' full pictures, and the tiles of those that have one of `places`.
     async fn write_packs(&self, places: &[Rect]) -> Result<Vec<UploadedPack>> {
-        let mut tiles = Vec::new();
-        for (index, (item, place)) in self.items.iter().zip(places).enumerate() {
-            for ((part, at), webp) in (0..).zip(place.tiles()).zip(&item.prepared.tiles) {
-                let tile = TileId { picture: self.id(index), part };
-                tiles.push(((tile, at, webp), format::cost(webp.len())));
+        let mut records = Vec::new();
+        for (index, item) in self.items.iter().enumerate() {
+            let (picture, positions) =
+                (self.id(index), places.get(index).into_iter().flat_map(|place| place.tiles()));
+            for ((part, at), bytes) in (0..).zip(positions).zip(&item.prepared.tiles) {
+                records.push(NewRecord { tile: TileId { picture, part }, at, bytes });
             }
+            records.extend(full::records(picture, &item.prepared.full_files));
         }
-        tiles.sort_by_cached_key(|((_, at, _), _)| at.z());
-        let mut packs = Vec::new();
-        for (tiles, cost) in write::split(tiles, self.wall.tuning().pack_bytes()) {
-            let mut pack = PackBuilder::new(cost);
-            tiles.into_iter().for_each(|(tile, at, webp)| pack.add(tile, at, webp));
-            packs.push(write::begin(self.wall, pack).await?.upload(self.wall).await?);
-        }
-        Ok(packs)
+        write::write_records(self.wall, records).await
+    }
+
+    /// Indexes the records of the `inserted` items. Those of blocked items stay in the packs as dead
+    /// bytes until they are compacted.
+    async fn index(&self, tx: &mut Tx, packs: &[UploadedPack], inserted: &[usize]) -> Result<()> {
+        let is_inserted = |slot: &&TileSlot| {
+            inserted.binary_search_by_key(&slot.tile.picture, |&index| self.id(index)).is_ok()
+        };
+        let slots =
+            packs.iter().flat_map(|pack| &pack.slots).filter(is_inserted).copied().collect();
+        write::index_records(tx, &Vec::from_iter(packs), slots).await
     }
 
     /// Splits the items into consecutive index ranges of about `limit` tiles each.
@@ -220,8 +220,8 @@ impl PictureBatch<'_> {
         let blocked = blocked_among(&mut *tx, &self.items[slice.clone()]).await?;
         let (left_out, kept): (Vec<_>, Vec<_>) =
             slice.partition(|&index| blocked.contains(&self.items[index].prepared.digest));
-        let tiles = count_tiles(kept.iter().map(|&index| &self.items[index]));
-        counts.ensure_room(&self.wall.settings(), tiles, false)?;
+        let cost = cost_of(kept.iter().map(|&index| &self.items[index]));
+        counts.ensure_room(&self.wall.settings(), cost, false)?;
         let picture = |index: usize| NewPicture {
             id: self.id(index),
             prepared: &self.items[index].prepared,
@@ -241,7 +241,7 @@ impl PictureBatch<'_> {
         let ids = Vec::from_iter(kept.iter().map(|&index| self.id(index)));
         imports::record(tx, self.options.import, &ids).await?;
         added.pictures += kept.len() as u64;
-        added.tiles += tiles;
+        added.tiles += cost.tiles;
         added.blocked.extend(left_out.into_iter().filter_map(origin).map(|it| it.path.clone()));
         Ok(kept)
     }

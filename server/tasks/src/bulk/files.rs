@@ -3,7 +3,6 @@
 pub mod captions;
 mod extensions;
 mod hidden;
-pub mod sizing;
 mod walk;
 
 use std::{

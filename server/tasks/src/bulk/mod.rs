@@ -30,7 +30,6 @@ use tilewall_wall::{
     pictures::{
         PreparedPicture,
         files::{ContentHashes, MetadataHashes},
-        text::PictureText,
     },
     pyramid::{self, draw},
 };
@@ -46,8 +45,8 @@ const MAX_DECODED_TILES: u64 = 10_000;
 
 /// The source of one picture: a file to import, or a design of the demo.
 pub trait PictureInput: Send + 'static {
-    /// Returns an upper bound on the picture's number of tiles.
-    fn most_tiles(&self) -> u64;
+    /// Estimates the most memory that the loaded picture takes, in decoded tiles.
+    fn weight(&self) -> u64;
 
     /// Produces the picture, on a blocking thread. An input that returns `None` is left out, and
     /// must report the reason itself.
@@ -102,10 +101,11 @@ struct OriginFile {
 }
 
 impl BulkPicture {
-    fn new(pixels: &Raster, text: PictureText) -> Self {
+    /// `prepared` must have been made from `pixels`.
+    fn new(pixels: &Raster, prepared: PreparedPicture) -> Self {
         let reduced =
             pixels.tiles().map(|tile| draw::downscale(tile, pyramid::BASE_LEVEL)).collect();
-        Self { prepared: PreparedPicture::new(pixels, text), reduced, origin: None }
+        Self { prepared, reduced, origin: None }
     }
 }
 
@@ -149,7 +149,7 @@ async fn prepare<I: PictureInput>(
         while tiles < TASK_TILES
             && let Some(input) = inputs.next()
         {
-            tiles += input.most_tiles();
+            tiles += input.weight();
             task_inputs.push(input);
         }
         let permit = tile_budget.clone().acquire_many_owned(tiles.min(MAX_DECODED_TILES) as u32);
@@ -177,6 +177,7 @@ async fn prepare<I: PictureInput>(
             };
             tiles += item.prepared.size.tiles();
             cost += item.prepared.tiles.iter().map(|tile| format::cost(tile.len())).sum::<u64>();
+            cost += item.prepared.full.map_or(0, |full| full.bytes);
             if !batch.is_empty() && !format::fits(cost, wall.tuning().pack_bytes()) {
                 break;
             }

@@ -1,4 +1,5 @@
-//! Cross-checks pictures, tiles, staged tiles, placement bitmaps and counters in one snapshot.
+//! Cross-checks pictures, tiles, staged tiles, full pictures, placement bitmaps and counters in one
+//! snapshot.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,8 +12,8 @@ use tilewall_shared::{
 };
 use tilewall_wall::{
     OpenWall,
-    packs::staging::ID_STRIDE,
-    pictures::counters::PictureCounts,
+    packs::{format::CHECKSUM_LEN, index::FIRST_PIECE_KEY, staging::ID_STRIDE},
+    pictures::counters::{PictureCost, PictureCounts},
     placement::{
         bitmap::BlockBitmap,
         blocks::{self, BlockNumber},
@@ -42,6 +43,7 @@ rows! {
         x: Option<u32>,
         y: Option<u32>,
         public: bool,
+        queued_bytes: u64,
     }
 }
 
@@ -56,7 +58,7 @@ pub(crate) async fn check(wall: &OpenWall, report: &dyn Reporter) -> Result<BTre
         }
     }
     let (counts, last): (PictureCounts, u64) =
-        sql("SELECT pending, pending_public, held_tiles, queued_tiles, last_picture FROM counters")
+        sql("SELECT pending, pending_public, held_tiles, queued_bytes, last_picture FROM counters")
             .one(&mut tx)
             .await?;
     report.stage("Index", counts.held_tiles.max(0) as u64 + last);
@@ -67,13 +69,14 @@ pub(crate) async fn check(wall: &OpenWall, report: &dyn Reporter) -> Result<BTre
             pending: actual.pending - counts.pending,
             pending_public: actual.pending_public - counts.pending_public,
             held_tiles: actual.held_tiles - counts.held_tiles,
-            queued_tiles: actual.queued_tiles - counts.queued_tiles,
+            queued_bytes: actual.queued_bytes - counts.queued_bytes,
         };
         let message = "the counts of pending pictures and held tiles are wrong";
         report.repairable(message.into(), Remedy::AdjustCounts(difference));
     }
     check_blocks(&mut tx, tiles.taken, report).await?;
     check_staging(&mut tx, report).await?;
+    check_full_pictures(&mut tx, report).await?;
     let query = sql(
         "SELECT id FROM packs WHERE live_bytes <> (SELECT COALESCE(SUM(length), 0) FROM tiles WHERE pack = packs.id)",
     );
@@ -97,8 +100,10 @@ async fn check_tiles(tx: &mut Tx, report: &dyn Reporter) -> Result<TileScan> {
     loop {
         let query = sql("SELECT t.z, t.picture, p.x + t.part % p.width, p.y + t.part / p.width,
             t.pack = 0 OR EXISTS (SELECT 1 FROM packs WHERE id = t.pack AND state = 'sealed')
-            FROM tiles t LEFT JOIN pictures p ON p.id = t.picture WHERE t.z >= ? ORDER BY t.z LIMIT ?");
-        let rows: Vec<IndexedTile> = query.bind(from).bind(PAGE_ROWS).all(&mut *tx).await?;
+            FROM tiles t LEFT JOIN pictures p ON p.id = t.picture WHERE t.z >= ? AND t.z < ?
+        ORDER BY t.z LIMIT ?");
+        let rows: Vec<IndexedTile> =
+            query.bind(from).bind(FIRST_PIECE_KEY).bind(PAGE_ROWS).all(&mut *tx).await?;
         let Some(last) = rows.last() else { return Ok(tiles) };
         from = last.z + 1;
         report.advance(rows.len() as u64);
@@ -134,15 +139,21 @@ async fn check_pictures(
     let (mut counts, mut after) = (PictureCounts::default(), PictureId(0));
     loop {
         let query = sql(
-            "SELECT id, status, width, height, x, y, public FROM pictures WHERE id > ? ORDER BY id LIMIT ?",
+            "SELECT id, status, width, height, x, y, public, queued_bytes FROM pictures WHERE id > ? ORDER BY id LIMIT ?",
         );
         let rows: Vec<PictureRow> = query.bind(after).bind(PAGE_ROWS).all(&mut *tx).await?;
         let Some(last) = rows.last() else { return Ok(counts) };
         after = last.id;
         report.advance(rows.len() as u64);
-        for PictureRow { id, status, width, height, x, y, public } in rows {
+        for PictureRow { id, status, width, height, x, y, public, queued_bytes } in rows {
             let size = Size::new(width, height);
-            counts.tally(1, status, x.is_some(), size.tiles(), public);
+            counts.tally(
+                1,
+                status,
+                x.is_some(),
+                PictureCost { tiles: size.tiles(), queued_bytes },
+                public,
+            );
             let Some((x, y)) = x.zip(y) else {
                 if matches!(status, Status::Placed | Status::Removed) {
                     let status = status.name();
@@ -201,6 +212,26 @@ async fn check_staging(tx: &mut Tx, report: &dyn Reporter) -> Result<()> {
         WHERE NOT EXISTS (SELECT 1 FROM pictures WHERE id = s.id / ? AND status <> 'erased')");
     for id in query.bind(ID_STRIDE).bind(ID_STRIDE).all::<PictureId>(tx).await? {
         report.unrepairable(format!("picture {id} is erased but still has staged tiles"));
+    }
+    Ok(())
+}
+
+/// Compares the length that each full picture should have with that of its pieces in sealed packs.
+async fn check_full_pictures(tx: &mut Tx, report: &dyn Reporter) -> Result<()> {
+    let query = sql("SELECT picture, SUM(bytes) > 0 FROM (
+            SELECT picture, bytes FROM full_pictures
+            UNION ALL SELECT picture, ? - length FROM tiles
+            WHERE z >= ? AND pack IN (SELECT id FROM packs WHERE state = 'sealed')
+        ) AS lengths GROUP BY picture HAVING SUM(bytes) <> 0");
+    for (id, is_short) in
+        query.bind(CHECKSUM_LEN).bind(FIRST_PIECE_KEY).all::<(PictureId, bool)>(tx).await?
+    {
+        report.unrepairable(match is_short {
+            true => format!("picture {id} lacks some of its full picture in the index"),
+            false => {
+                format!("picture {id} has pieces in the index that are not of its full picture")
+            }
+        });
     }
     Ok(())
 }

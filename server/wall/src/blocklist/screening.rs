@@ -6,7 +6,7 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 use tilewall_base::db::{self, BATCH, Db, Executor, Tx, sql};
-use tilewall_pixels::{Fingerprint, Sketch};
+use tilewall_pixels::{Fingerprints, Sketches};
 use tilewall_shared::api::{BlocklistId, PictureId};
 
 db::rows! {
@@ -14,13 +14,13 @@ db::rows! {
     pub(crate) struct UnscreenedEntry {
         pub id: BlocklistId,
         pub picture: PictureId,
-        pub thumbnail: Option<Fingerprint>,
+        pub thumbnail: Option<Fingerprints>,
     }
 
-    #[derive(Clone, Copy)]
+    #[derive(Clone)]
     pub(crate) struct EntrySketch {
         pub id: BlocklistId,
-        pub sketch: Sketch,
+        pub sketch: Sketches,
     }
 }
 
@@ -51,10 +51,10 @@ pub(crate) async fn unscreened_entries(db: &Db) -> Result<Vec<UnscreenedEntry>> 
 pub(crate) async fn save_thumbnail(
     tx: &mut Tx,
     block: BlocklistId,
-    thumbnail: &Fingerprint,
+    thumbnail: &Fingerprints,
 ) -> Result<()> {
     let query = sql("UPDATE blocklist SET thumbnail = ? WHERE id = ?");
-    query.bind(thumbnail.as_bytes()).bind(block).run(tx).await.map(drop)
+    query.bind(thumbnail.clone()).bind(block).run(tx).await.map(drop)
 }
 
 /// Records that an entry has been compared with the review queue, and starts its scan of the wall.
@@ -62,7 +62,7 @@ pub(crate) async fn save_thumbnail(
 pub(crate) async fn start_scan(
     tx: &mut Tx,
     block: BlocklistId,
-    sketch: Option<Sketch>,
+    sketch: Option<Sketches>,
 ) -> Result<()> {
     let query =
         sql("UPDATE blocklist SET screening = ?, swept_through = 0, sketch = ? WHERE id = ?");
@@ -105,19 +105,19 @@ pub(crate) async fn entry_sketches(db: &Db) -> Result<Vec<EntrySketch>> {
 pub(crate) async fn thumbnails(
     db: &Db,
     blocks: &[BlocklistId],
-) -> Result<HashMap<BlocklistId, Fingerprint>> {
+) -> Result<HashMap<BlocklistId, Fingerprints>> {
     let mut found = HashMap::new();
     for blocks in blocks.chunks(BATCH) {
         let query =
             sql("SELECT id, thumbnail FROM blocklist WHERE thumbnail IS NOT NULL AND id IN");
         found.extend(
-            query.list(blocks.iter().copied()).all::<(BlocklistId, Fingerprint)>(db).await?,
+            query.list(blocks.iter().copied()).all::<(BlocklistId, Fingerprints)>(db).await?,
         );
     }
     Ok(found)
 }
 
-pub async fn thumbnails_in_force(db: &Db) -> Result<Vec<Fingerprint>> {
+pub async fn thumbnails_in_force(db: &Db) -> Result<Vec<Fingerprints>> {
     let query = sql("SELECT thumbnail FROM blocklist WHERE in_force = 1 AND thumbnail IS NOT NULL");
     query.all(db).await
 }

@@ -1,4 +1,4 @@
-//! Near-duplicate detection. Each picture has a 20-byte sketch, a cheap filter that selects the few
+//! Near-duplicate detection. Each view of a picture has a 20-byte sketch, a cheap filter that selects the few
 //! pictures whose full fingerprints are worth comparing.
 //!
 //! A single leased job compares each new picture with every blocklist entry, and each new entry
@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 use tilewall_base::jobs::Lease;
-use tilewall_pixels::FingerprintMatcher;
+use tilewall_pixels::{Fingerprints, Matchers};
 use tilewall_shared::{api::PictureId, status::Status};
 
 use super::{
@@ -20,7 +20,7 @@ use super::{
 use crate::{
     OpenWall,
     blocklist::{self, near_duplicates},
-    pictures::{sketch, states},
+    pictures::states,
 };
 
 /// How many preceding pending pictures are searched for near-duplicates: a few contact sheets.
@@ -52,10 +52,12 @@ async fn sketch_batch(wall: &OpenWall, batch: DerivationBatch, lease: Lease) -> 
     let cached = wall.sketch_cache.take(due.iter().map(|&(id, _, digest)| (id, digest)));
     let uncached: Vec<PictureId> =
         ids.iter().copied().filter(|id| !cached.contains_key(id)).collect();
-    let mut sketches = pixels::map(wall, &uncached, sketch).await?;
+    let mut sketches =
+        pixels::map(wall, &uncached, |images| Some(Fingerprints::of(images)?.sketches())).await?;
     sketches.extend(cached.into_iter().filter_map(|(id, sketch)| Some((id, sketch?))));
 
-    let sketched = |id: &PictureId| Some(SketchedPicture { id: *id, sketch: *sketches.get(id)? });
+    let sketched =
+        |id: &PictureId| Some(SketchedPicture { id: *id, sketch: sketches.get(id)?.clone() });
     let blocks = blocklist::screening::entry_sketches(wall.db()).await?;
     let found =
         screening::find_matches(wall, ids.iter().filter_map(sketched).collect(), blocks).await?;
@@ -91,12 +93,11 @@ async fn group_near_duplicates(
     }
     let involved: HashSet<PictureId> =
         pairs.iter().flat_map(|&(one, other)| [one, other]).collect();
-    let fingerprints =
-        pixels::map(wall, &Vec::from_iter(involved), FingerprintMatcher::new).await?;
+    let fingerprints = pixels::map(wall, &Vec::from_iter(involved), Matchers::new).await?;
     let mut groups = HashMap::new();
     for (picture, other) in pairs {
         let both = fingerprints.get(&picture).zip(fingerprints.get(&other));
-        if both.is_some_and(|(one, other)| one.matches(other.fingerprint())) {
+        if both.is_some_and(|(one, other)| one.matches(&other.fingerprints())) {
             let first = groups.get(&other).copied().unwrap_or(other);
             groups.entry(picture).or_insert(first);
         }

@@ -7,7 +7,6 @@
 
 pub mod content;
 mod fingerprints;
-mod page;
 mod pixels;
 mod queue;
 mod ranges;
@@ -37,7 +36,6 @@ use crate::{
     },
 };
 
-pub use page::{PageRequest, SearchResults};
 pub use queue::backlog;
 pub use recipe::Recipe;
 pub use sketches::duplicate_groups;

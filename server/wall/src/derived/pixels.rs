@@ -3,41 +3,38 @@
 use std::collections::HashMap;
 
 use anyhow::Result;
-use tilewall_base::{
-    db::BATCH,
-    jobs::task::{self, run_blocking},
-};
-use tilewall_pixels::Raster;
-use tilewall_shared::{
-    api::PictureId,
-    grid::{Size, TILE_PX},
-    refusal::Refusal,
-};
+use tilewall_base::{db::BATCH, jobs::task::run_blocking};
+use tilewall_pixels::{Raster, ReviewImages, decode_for_review, review_files};
+use tilewall_shared::{api::PictureId, full::FullPicture, refusal::Refusal};
 
 use crate::{
     OpenWall,
     packs::{
-        TileId, index,
+        TileId,
+        full::StoredFile,
+        index,
         read::{self, PictureTiles, TileData},
         staging,
     },
     pictures::{
-        MAX_DECODED_TILES,
+        MAX_DECODED_TILES, full,
         states::{self, PictureLocation},
     },
 };
 
-/// A tile's side at quarter scale, at which pictures too large to read whole are drawn.
-const REDUCED_PX: u32 = TILE_PX / 4;
+/// How many times a picture that is too large to read whole is halved.
+const REDUCED_HALVINGS: u8 = 2;
 
-/// Applies `derive` to each picture's pixels. Skips erased, damaged and oversized pictures.
+/// Applies `derive` to each picture's tiles and full picture. Skips erased and damaged pictures, and
+/// oversized ones that have no full picture.
 pub(crate) async fn map<T: Send + 'static>(
     wall: &OpenWall,
     pictures: &[PictureId],
-    derive: fn(&Raster) -> Option<T>,
+    derive: fn(&ReviewImages) -> Option<T>,
 ) -> Result<HashMap<PictureId, T>> {
     let mut results = HashMap::new();
     for pictures in pictures.chunks(BATCH) {
+        let mut with_full = HashMap::<_, _>::from_iter(full::get_many(wall.db(), pictures).await?);
         let mut locations = states::locations(wall.db(), pictures, MAX_DECODED_TILES).await?;
         while !locations.is_empty() {
             let mut tiles = 0;
@@ -46,50 +43,73 @@ pub(crate) async fn map<T: Send + 'static>(
                 tiles <= MAX_DECODED_TILES
             });
             let rest = locations.split_off(fitting.count());
-            let parts = read_parts(wall, std::mem::replace(&mut locations, rest)).await?;
-            let derive_one =
-                move |(id, parts): (_, PictureTiles)| Some((id, derive(&parts.decode().ok()?)?));
+            let mut parts = read_parts(wall, std::mem::replace(&mut locations, rest)).await?;
+            for (id, tiles) in
+                Vec::from_iter(parts.extract_if(.., |(id, _)| with_full.contains_key(id)))
+            {
+                let full = with_full.remove(&id).expect("it was just found");
+                results.extend(derive_with_full(wall, id, Some(tiles), full, derive).await?);
+            }
+            let derive_one = move |(id, parts): (_, PictureTiles)| {
+                Some((id, derive(&parts.decode().ok()?.into())?))
+            };
             results.extend(
                 run_blocking(move || Vec::from_iter(parts.into_iter().filter_map(derive_one)))
                     .await?,
             );
         }
+        for (id, full) in with_full {
+            results.extend(derive_with_full(wall, id, None, full, derive).await?);
+        }
     }
     Ok(results)
 }
 
-/// Applies `derive` to each picture that is too large for [`map`], drawn at quarter scale.
+async fn derive_with_full<T: Send + 'static>(
+    wall: &OpenWall,
+    id: PictureId,
+    tiles: Option<PictureTiles>,
+    full: FullPicture,
+    derive: fn(&ReviewImages) -> Option<T>,
+) -> Result<Option<(PictureId, T)>> {
+    let mut files = Vec::new();
+    for file in Vec::from_iter(review_files(full)) {
+        let read =
+            async { StoredFile::find(wall.db(), id, file).await?.read(wall).await.map(Some) };
+        files.extend(unless_lost(read.await)?.map(|bytes| (file, bytes)));
+    }
+    run_blocking(move || {
+        let footprint: Option<Raster> = tiles.and_then(|tiles| tiles.decode().ok());
+        let full = decode_for_review(full, files.iter().map(|(file, bytes)| (*file, &bytes[..])));
+        Some((id, derive(&ReviewImages { footprint, full: full.unwrap_or_default() })?))
+    })
+    .await
+}
+
+/// Applies `derive` to each picture that is too large for [`map`], drawn at a reduced size.
 pub(crate) async fn map_reduced<T: Send + 'static>(
     wall: &OpenWall,
     pictures: &[PictureId],
-    derive: fn(&Raster) -> Option<T>,
+    derive: fn(&ReviewImages) -> Option<T>,
 ) -> Result<HashMap<PictureId, T>> {
     let mut results = HashMap::new();
     for pictures in pictures.chunks(BATCH) {
         for (id, size) in states::larger_than(wall.db(), pictures, MAX_DECODED_TILES).await? {
-            if let Some(drawing) = draw_reduced(wall, id, size).await? {
-                results.extend(run_blocking(move || Some((id, derive(&drawing)?))).await?);
+            if let Some(drawing) =
+                unless_lost(read::read_reduced(wall, id, size, REDUCED_HALVINGS).await)?
+            {
+                results.extend(run_blocking(move || Some((id, derive(&drawing.into())?))).await?);
             }
         }
     }
     Ok(results)
 }
 
-async fn draw_reduced(wall: &OpenWall, id: PictureId, size: Size) -> Result<Option<Raster>> {
-    let mut drawing = Raster::transparent(size.width * REDUCED_PX, size.height * REDUCED_PX);
-    for row in 0..size.height {
-        let parts = unless_damaged(read::read_rows(wall, id, row..row + 1).await)?;
-        let quartered = move || Some(parts?.decode().ok()?.halved().halved());
-        let Some(band) = task::run_at_low_priority(quartered).await? else { return Ok(None) };
-        drawing.paste(&band, 0, (row * REDUCED_PX).into());
-    }
-    Ok(Some(drawing))
-}
-
-fn unless_damaged(read: Result<Option<PictureTiles>>) -> Result<Option<PictureTiles>> {
-    read.or_else(|error| {
-        let damaged = error.downcast_ref() == Some(&Refusal::DamagedTile);
-        if damaged { Ok(None) } else { Err(error) }
+/// Treats what is damaged, or has just been erased, as absent.
+fn unless_lost<T>(read: Result<Option<T>>) -> Result<Option<T>> {
+    read.or_else(|error| match error.downcast_ref() {
+        Some(Refusal::DamagedTile | Refusal::Erased) => Ok(None),
+        _ => Err(error),
     })
 }
 
@@ -120,7 +140,7 @@ async fn read_parts(
             Some(own) => Some(PictureTiles::new(picture.size, own)),
             // A tile is missing: the picture was just moved or erased, or is damaged. Reading the
             // picture on its own tells which.
-            None => unless_damaged(read::read_picture(wall, picture.id).await)?,
+            None => unless_lost(read::read_picture(wall, picture.id).await)?,
         };
         all.extend(parts.map(|parts| (picture.id, parts)));
     }

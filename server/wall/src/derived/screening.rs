@@ -7,7 +7,7 @@ use tilewall_base::{
     db::{BATCH, Tx},
     jobs::{Lease, task::run_blocking},
 };
-use tilewall_pixels::{Fingerprint, FingerprintMatcher};
+use tilewall_pixels::{Fingerprints, Matchers};
 use tilewall_shared::api::{BlocklistId, PictureId};
 
 use super::{
@@ -35,7 +35,7 @@ pub(crate) async fn scan_review_queue(
 ) -> Result<()> {
     let lacking = new.iter().filter(|block| block.thumbnail.is_none());
     let lacking: Vec<PictureId> = lacking.map(|block| block.picture).collect();
-    let thumbnails_made = pixels::map(wall, &lacking, Fingerprint::of).await?;
+    let thumbnails_made = pixels::map(wall, &lacking, Fingerprints::of).await?;
     if !thumbnails_made.is_empty() {
         let mut tx = wall.db().write().await?;
         lease.confirm(&mut tx).await?;
@@ -47,7 +47,7 @@ pub(crate) async fn scan_review_queue(
         }
         tx.commit().await?;
     }
-    let sketch = |block: &UnscreenedEntry| block.thumbnail.as_ref().map(Fingerprint::sketch);
+    let sketch = |block: &UnscreenedEntry| block.thumbnail.as_ref().map(Fingerprints::sketches);
     let sketched = |block| Some(blocks::EntrySketch { sketch: sketch(block)?, id: block.id });
     let sketched: Vec<_> = new.iter().filter_map(sketched).collect();
     let found =
@@ -105,7 +105,7 @@ pub(crate) async fn find_matches(
     let thumbnails = blocks::thumbnails(wall.db(), &Vec::from_iter(involved)).await?;
     let mut found = Vec::new();
     for pictures in Vec::from_iter(near.keys().copied()).chunks(BATCH) {
-        for (picture, likeness) in pixels::map(wall, pictures, FingerprintMatcher::new).await? {
+        for (picture, likeness) in pixels::map(wall, pictures, Matchers::new).await? {
             let resembles = |block: &&BlocklistId| {
                 thumbnails.get(block).is_some_and(|thumbnail| likeness.matches(thumbnail))
             };

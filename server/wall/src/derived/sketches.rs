@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use anyhow::Result;
 use tilewall_base::db::{self, BATCH, Db, Tx, sql};
-use tilewall_pixels::Sketch;
+use tilewall_pixels::Sketches;
 use tilewall_shared::{api::PictureId, status::Status};
 
 use crate::pictures::by_status::PENDING_OR_APPROVED;
@@ -13,7 +13,7 @@ use crate::pictures::by_status::PENDING_OR_APPROVED;
 db::rows! {
     pub(crate) struct SketchedPicture {
         pub id: PictureId,
-        pub sketch: Sketch,
+        pub sketch: Sketches,
     }
 }
 
@@ -31,11 +31,11 @@ pub(crate) async fn unsketched(
 pub(crate) async fn insert(
     tx: &mut Tx,
     pictures: &[PictureId],
-    sketches: &HashMap<PictureId, Sketch>,
+    sketches: &HashMap<PictureId, Sketches>,
     groups: &HashMap<PictureId, PictureId>,
 ) -> Result<()> {
     let row = |id: &PictureId| {
-        [(*id).into(), sketches.get(id).copied().into(), groups.get(id).copied().into()]
+        [(*id).into(), sketches.get(id).cloned().into(), groups.get(id).copied().into()]
     };
     db::insert(tx, "INSERT INTO likenesses", pictures.iter().map(row).collect()).await
 }

@@ -8,9 +8,9 @@ use tilewall_shared::{api::PictureId, grid::Rect, status::Status};
 use super::{StatusChange, history, takedowns};
 use crate::{
     OpenWall, blocklist, derived, landmarks,
-    packs::{index, staging},
+    packs::{self, index, staging},
     pictures::{
-        files,
+        files, full,
         states::{self, LockedPicture},
     },
     placement::blocks,
@@ -47,6 +47,7 @@ pub const ERASURE_POLICIES: &[(&str, ErasurePolicy)] = &[
     ("content_queue", ErasurePolicy::Kept("runs of ids, until the job has passed them")),
     ("derivations", ErasurePolicy::Kept("runs of ids, until the job has passed them")),
     ("staged_tiles", ErasurePolicy::Deleted),
+    ("full_pictures", ErasurePolicy::Deleted),
     ("tiles", ErasurePolicy::Deleted),
     ("chunks", ErasurePolicy::Kept("they are drawn again without it")),
     ("changes", ErasurePolicy::Kept("an id and a place, for the latest few thousand changes")),
@@ -83,7 +84,9 @@ pub const ERASURE_POLICIES: &[(&str, ErasurePolicy)] = &[
 
 pub(super) async fn destroy(tx: &mut Tx, pictures: &[&LockedPicture]) -> Result<()> {
     let ids: Vec<PictureId> = pictures.iter().map(|picture| picture.id).collect();
+    let mut pieces = Vec::new();
     for ids in ids.chunks(BATCH) {
+        pieces.extend(full::erase(tx, ids).await?.into_iter().map(packs::full::keys));
         derived::erase(tx, ids).await?;
         reports::erase(tx, ids).await?;
         blocklist::erase(tx, ids).await?;
@@ -96,7 +99,7 @@ pub(super) async fn destroy(tx: &mut Tx, pictures: &[&LockedPicture]) -> Result<
         staging::remove_picture(tx, id).await?;
     }
     let places: Vec<Rect> = pictures.iter().filter_map(|picture| picture.place()).collect();
-    index::remove(tx, &places).await?;
+    index::remove(tx, &places, pieces).await?;
     blocks::mark(tx, &places, false).await
 }
 

@@ -29,7 +29,7 @@ use crate::{
     },
     pictures::{
         self, NewPicture,
-        counters::PictureCounts,
+        counters::{PictureCost, PictureCounts},
         states::{self, LockedPicture, PictureState},
         text::PictureText,
     },
@@ -209,10 +209,11 @@ pub async fn apply(
 fn count_deltas(moves: &[StatusChange]) -> PictureCounts {
     let mut counts = PictureCounts::default();
     for change in moves {
-        let LockedPicture { state, size, public, .. } = &change.picture;
-        counts.tally(-1, state.status, change.picture.place().is_some(), size.tiles(), *public);
+        let LockedPicture { state, size, public, queued_bytes, .. } = &change.picture;
+        let cost = PictureCost { tiles: size.tiles(), queued_bytes: *queued_bytes };
+        counts.tally(-1, state.status, change.picture.place().is_some(), cost, *public);
         let keeps_place = change.place().is_some() && change.status() != Status::Erased;
-        counts.tally(1, change.status(), keeps_place, size.tiles(), *public);
+        counts.tally(1, change.status(), keeps_place, cost, *public);
     }
     counts
 }

@@ -25,9 +25,10 @@ pub const PIN_LEASE_PREFIX: &str = "pin/";
 /// margin for failures and backups.
 const MAX_DEAD_SECONDS: i64 = 12 * 3600;
 const MAX_DEAD_PERCENT: u64 = 30;
-/// A pack counts as small if its live bytes are below the full pack size divided by this.
-const SMALL_PACK_DIVISOR: u64 = 16;
-/// The background job merges small packs once there are this many.
+/// Packs are merged in tiers: those with under a sixteenth of a full pack's live bytes, and then
+/// those with under a half. So a few new bytes do not cause a large pack to be rewritten.
+const TIER_DIVISORS: [u64; 2] = [16, 2];
+/// The background job merges a tier once it has this many packs.
 const MIN_PACKS_TO_MERGE: usize = 8;
 
 pub struct Compactor;
@@ -76,12 +77,15 @@ pub async fn compact(wall: &OpenWall, progress: &(dyn Fn(usize, usize) + Sync)) 
 async fn plan(wall: &OpenWall, cutoff: i64, min_to_merge: usize) -> Result<Vec<Vec<PackId>>> {
     let limit = wall.tuning().pack_bytes();
     let packs = table::sealed_with_live_bytes(wall.db()).await?;
-    let is_small = |pack: &SealedPack| pack.live_bytes < limit / SMALL_PACK_DIVISOR;
-    let merge = packs.iter().filter(|pack| is_small(pack)).count() >= min_to_merge;
-    let chosen = packs.into_iter().filter(|pack| {
+    let tier = |pack: &SealedPack| {
+        TIER_DIVISORS.iter().position(|divisor| pack.live_bytes < limit / divisor)
+    };
+    let merges =
+        [0, 1].map(|it| packs.iter().filter(|pack| tier(pack) == Some(it)).count() >= min_to_merge);
+    let chosen = packs.iter().filter(|pack| {
         pack.live_bytes * 100 < pack.bytes * (100 - MAX_DEAD_PERCENT)
             || pack.dead_since.is_some_and(|since| since <= cutoff)
-            || merge && is_small(pack)
+            || tier(pack).is_some_and(|tier| merges[tier])
     });
     let groups = write::split(chosen.map(|pack| (pack.id, pack.live_bytes)), limit);
     Ok(groups.into_iter().map(|(ids, _)| ids).collect())

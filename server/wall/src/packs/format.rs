@@ -9,7 +9,7 @@ use super::TileId;
 const MAGIC: &[u8; 8] = b"TILEPACK";
 pub(crate) const VERSION: u32 = 1;
 const HEADER_LEN: usize = 12;
-const CHECKSUM_LEN: usize = 4;
+pub const CHECKSUM_LEN: usize = 4;
 const ENTRY_LEN: usize = 22;
 const FOOTER_LEN: usize = 8;
 

@@ -13,10 +13,13 @@ use tilewall_shared::{
     grid::{ChunkId, Rect, TilePos},
 };
 
-use super::{TileId, staging::ID_STRIDE, table};
+use super::{TileId, format, staging::ID_STRIDE, table};
 
 /// The placeholder pack id of a tile whose bytes are still in the staging table.
 pub(crate) const STAGED: PackId = PackId(0);
+
+/// The keys from this one up are not positions on the wall, but pieces of full pictures.
+pub const FIRST_PIECE_KEY: u64 = 1 << 60;
 
 /// A row of the tile index: a tile's position on the wall and its record's byte range in a pack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +34,11 @@ pub struct TileSlot {
 impl TileSlot {
     pub(crate) fn staged(tile: TileId, at: TilePos) -> Self {
         Self { at, tile, pack: STAGED, start: 0, length: 0 }
+    }
+
+    /// Returns the length of a packed record without its checksum.
+    pub(crate) fn content_length(&self) -> u64 {
+        u64::from(self.length).saturating_sub(format::CHECKSUM_LEN as u64)
     }
 
     pub(crate) fn range(&self) -> Range<u64> {
@@ -92,14 +100,22 @@ pub async fn insert(tx: &mut Tx, mut slots: Vec<TileSlot>) -> Result<()> {
     db::insert(tx, "INSERT INTO tiles", slots.into_iter().map(row).collect()).await
 }
 
-/// Deletes the index rows of erased pictures. The compactor later removes the bytes from the packs.
-pub(crate) async fn remove(tx: &mut Tx, areas: &[Rect]) -> Result<()> {
+/// Deletes the index rows of erased pictures: their tiles in `areas`, and the ranges of keys that
+/// are their full pictures' `pieces`. The compactor later removes the bytes from the packs.
+pub(crate) async fn remove(tx: &mut Tx, areas: &[Rect], pieces: Vec<Range<u64>>) -> Result<()> {
     let z_keys: Vec<u64> = areas.iter().flat_map(|area| area.tiles()).map(TilePos::z).collect();
+    let of_tiles =
+        |z_keys: &[u64]| sql("DELETE FROM tiles WHERE z IN").list(z_keys.iter().copied());
+    let of_pieces = |keys: Range<u64>| {
+        sql("DELETE FROM tiles WHERE z >= ? AND z < ?").bind(keys.start).bind(keys.end)
+    };
     let mut dead = BTreeMap::new();
-    for z_keys in z_keys.chunks(BATCH) {
-        let query = sql("DELETE FROM tiles WHERE z IN").list(z_keys.iter().copied());
-        let query = query.push("RETURNING pack, length");
-        for (pack, length) in query.all::<(PackId, u64)>(&mut *tx).await? {
+    for query in
+        Vec::from_iter(z_keys.chunks(BATCH).map(of_tiles).chain(pieces.into_iter().map(of_pieces)))
+    {
+        for (pack, length) in
+            query.push("RETURNING pack, length").all::<(PackId, u64)>(&mut *tx).await?
+        {
             *dead.entry(pack).or_default() += length;
         }
     }
@@ -111,19 +127,20 @@ pub async fn live_slots(db: &Db, pack: PackId) -> Result<Vec<TileSlot>> {
     select().push("WHERE t.pack = ?").bind(pack).all(db).await
 }
 
+/// Returns the tiles, but not the pieces, whose records start in a range of a pack's bytes.
 pub(super) async fn starting_within(
     db: &Db,
     pack: PackId,
     starts: Range<u64>,
 ) -> Result<Vec<TileSlot>> {
-    let query = select().push("WHERE t.pack = ? AND t.start >= ? AND t.start < ?");
-    query.bind(pack).bind(starts.start).bind(starts.end).all(db).await
+    let query = select().push("WHERE t.pack = ? AND t.start >= ? AND t.start < ? AND t.z + 0 < ?");
+    query.bind(pack).bind(starts.start).bind(starts.end).bind(FIRST_PIECE_KEY).all(db).await
 }
 
 /// Returns the first occupied position whose Z-order key is at least `z`.
 pub async fn first_from(db: &Db, z: u64) -> Result<Option<TilePos>> {
-    let query = sql("SELECT z FROM tiles WHERE z >= ? ORDER BY z LIMIT 1");
-    Ok(query.bind(z).first(db).await?.map(TilePos::from_z))
+    let query = sql("SELECT z FROM tiles WHERE z >= ? AND z < ? ORDER BY z LIMIT 1");
+    Ok(query.bind(z).bind(FIRST_PIECE_KEY).first(db).await?.map(TilePos::from_z))
 }
 
 pub async fn occupied(tx: &mut Tx, area: Rect) -> Result<Vec<TilePos>> {
@@ -198,8 +215,19 @@ pub(super) async fn move_to_pack(
 
 /// Returns a chunk's tiles in Z-order, public or not.
 pub async fn in_chunk<'a>(on: impl Into<Executor<'a>>, chunk: ChunkId) -> Result<Vec<TileSlot>> {
-    let Range { start, end } = chunk.z_range();
-    select().push("WHERE t.z >= ? AND t.z < ? ORDER BY t.z").bind(start).bind(end).all(on).await
+    in_range(on, chunk.z_range()).await
+}
+
+pub(super) async fn in_range<'a>(
+    on: impl Into<Executor<'a>>,
+    keys: Range<u64>,
+) -> Result<Vec<TileSlot>> {
+    select()
+        .push("WHERE t.z >= ? AND t.z < ? ORDER BY t.z")
+        .bind(keys.start)
+        .bind(keys.end)
+        .all(on)
+        .await
 }
 
 db::rows! {

@@ -1,8 +1,9 @@
 //! Tile storage. A tile's bytes are first staged in the database, then moved to an immutable pack
-//! file in the store. `docs/storage.md` specifies the file format.
+//! file in the store. Full pictures go straight to packs. `docs/storage.md` specifies the file format.
 
 pub mod compactor;
 pub mod format;
+pub mod full;
 pub mod index;
 pub mod packer;
 pub mod read;
@@ -21,7 +22,8 @@ use crate::OpenWall;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct TileId {
     pub picture: PictureId,
-    /// The tile's index within the picture, in row-major order.
+    /// The tile's index within the picture, in row-major order. Higher numbers are pieces of the
+    /// picture's full picture.
     pub part: u16,
 }
 

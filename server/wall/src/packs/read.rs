@@ -7,7 +7,7 @@ use std::{collections::HashMap, ops::Range};
 use anyhow::{Result, bail};
 use bytes::Bytes;
 use futures::{StreamExt, TryStreamExt, stream};
-use tilewall_base::store::pack_file;
+use tilewall_base::{fair, store::pack_file};
 use tilewall_pixels::Raster;
 use tilewall_shared::{
     api::PictureId,
@@ -153,6 +153,26 @@ fn records(slots: &[TileSlot], bytes: &Bytes, start: u64) -> Vec<(TileId, Bytes)
 /// Reads a picture's tiles, whatever its status. Returns `None` if it is erased or does not exist.
 pub async fn read_picture(wall: &OpenWall, id: PictureId) -> Result<Option<PictureTiles>> {
     read_rows(wall, id, 0..u32::MAX).await
+}
+
+/// Draws a picture of any size with each side halved `halvings` times. It reads a band of rows at a
+/// time, so it needs little more memory than its result. Returns `None` if the picture is erased.
+pub(crate) async fn read_reduced(
+    wall: &OpenWall,
+    id: PictureId,
+    size: Size,
+    halvings: u8,
+) -> Result<Option<Raster>> {
+    const BAND_TILES: u32 = 128;
+    let (tile_px, band_rows) = (TILE_PX >> halvings, (BAND_TILES / size.width).max(1));
+    let mut drawing = Raster::transparent(size.width * tile_px, size.height * tile_px);
+    for top in (0..size.height).step_by(band_rows as usize) {
+        let Some(tiles) = read_rows(wall, id, top..top + band_rows).await? else { return Ok(None) };
+        let reduce =
+            move || anyhow::Ok((0..halvings).fold(tiles.decode()?, |band, _| band.halved()));
+        drawing.paste(&fair::compute(reduce).await??, 0, (top * tile_px).into());
+    }
+    Ok(Some(drawing))
 }
 
 /// Like [`read_picture`], but reads only the given rows of tiles.

@@ -17,6 +17,9 @@ use crate::{OpenWall, pictures::states};
 /// With two packs in flight, the next pack is built while the previous one uploads.
 const CONCURRENT_PACKS: usize = 2;
 
+/// The most bytes that are read at once while a pack is built.
+const READ_BYTES: u64 = 8 << 20;
+
 /// Writes one new pack for each `(tiles, total cost)` item, and points the index at it.
 pub(crate) async fn write_packs(wall: &OpenWall, packs: Vec<(Vec<TileSlot>, u64)>) -> Result<()> {
     let write_pack = |(slots, cost): (Vec<TileSlot>, u64)| async move {
@@ -36,8 +39,10 @@ pub(crate) async fn write_packs(wall: &OpenWall, packs: Vec<(Vec<TileSlot>, u64)
 /// wall are neighbours in the pack.
 pub async fn build_pack(wall: &OpenWall, slots: &[TileSlot], cost: u64) -> Result<PackBuilder> {
     let mut pack = PackBuilder::new(cost);
-    for slots in slots.chunks(BATCH) {
-        for (slot, bytes) in slots.iter().zip(read::read_unverified(wall, slots).await?) {
+    // A staged tile's length is not known yet, so every record has a minimum weight.
+    let weigh = |slot: &TileSlot| (*slot, u64::from(slot.length).max(READ_BYTES / BATCH as u64));
+    for (slots, _) in write::split(slots.iter().map(weigh), READ_BYTES) {
+        for (slot, bytes) in slots.iter().zip(read::read_unverified(wall, &slots).await?) {
             match bytes {
                 Some(webp) if slot.pack == STAGED => pack.add(slot.tile, slot.at, &webp),
                 // The tile was erased after its index row was read.

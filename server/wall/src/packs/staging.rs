@@ -17,6 +17,11 @@ pub fn row_id(tile: TileId) -> i64 {
     tile.picture.0 * ID_STRIDE + i64::from(tile.part)
 }
 
+/// Returns the disk space that a staged tile takes, which is whole pages of the database.
+pub(crate) fn disk_bytes(webp: &[u8]) -> u64 {
+    webp.len().next_multiple_of(4096) as u64
+}
+
 pub async fn add(tx: &mut Tx, pictures: &[(PictureId, &[Vec<u8>])]) -> Result<()> {
     let tiles = pictures.iter().flat_map(|&(picture, tiles)| {
         (0..).zip(tiles).map(move |(part, webp)| (TileId { picture, part }, webp.as_slice()))

@@ -8,9 +8,11 @@ use tilewall_base::{
     jobs::Lease,
     store::{PackId, pack_file},
 };
+use tilewall_shared::grid::TilePos;
 
 use super::{
-    format::{PackBuilder, PackEntry},
+    TileId,
+    format::{self, PackBuilder, PackEntry},
     index::{self, TileSlot},
 };
 use crate::{OpenWall, pictures::counters};
@@ -29,6 +31,46 @@ pub struct UploadedPack {
     lease: Lease,
     /// The index rows that will point at this pack.
     pub slots: Vec<TileSlot>,
+}
+
+/// A tile, or a piece of a full picture, that has not been stored yet.
+pub struct NewRecord<'a> {
+    pub tile: TileId,
+    pub at: TilePos,
+    pub bytes: &'a [u8],
+}
+
+/// Writes new records to as many packs as they need. The caller must then call [`index_records`].
+pub async fn write_records(
+    wall: &OpenWall,
+    mut records: Vec<NewRecord<'_>>,
+) -> Result<Vec<UploadedPack>> {
+    records.sort_by_cached_key(|record| record.at.z());
+    let costs = Vec::from_iter(records.iter().map(|record| format::cost(record.bytes.len())));
+    let mut packs = Vec::new();
+    for (records, cost) in split(records.into_iter().zip(costs), wall.tuning().pack_bytes()) {
+        let mut pack = PackBuilder::new(cost);
+        records.into_iter().for_each(|record| pack.add(record.tile, record.at, record.bytes));
+        packs.push(begin(wall, pack).await?.upload(wall).await?);
+    }
+    Ok(packs)
+}
+
+/// Points the index at `slots`, which are some or all of the records in the new `packs`.
+pub async fn index_records(
+    tx: &mut Tx,
+    packs: &[&UploadedPack],
+    slots: Vec<TileSlot>,
+) -> Result<()> {
+    let live_bytes = |pack: &&UploadedPack| {
+        slots.iter().filter(|slot| slot.pack == pack.id).map(|slot| u64::from(slot.length)).sum()
+    };
+    let live_bytes: Vec<u64> = packs.iter().map(live_bytes).collect();
+    index::insert(tx, slots).await?;
+    for (pack, bytes) in packs.iter().zip(live_bytes) {
+        pack.add_live_bytes(tx, bytes).await?;
+    }
+    Ok(())
 }
 
 pub(super) fn lease_name(id: PackId) -> String {
@@ -85,7 +127,7 @@ pub async fn add_restored(tx: &mut Tx, id: PackId, entries: Vec<PackEntry>) -> R
 impl UploadedPack {
     /// Seals the pack and adds `bytes` to its live bytes. Every transaction that points tiles at
     /// the pack must call this, with the total length of those tiles' records.
-    pub async fn add_live_bytes(&self, tx: &mut Tx, bytes: u64) -> Result<()> {
+    pub(super) async fn add_live_bytes(&self, tx: &mut Tx, bytes: u64) -> Result<()> {
         self.lease.confirm(tx).await?;
         let query = sql("UPDATE packs
             SET state = 'sealed',
@@ -107,7 +149,7 @@ impl UploadedPack {
 pub fn split<T>(tiles: impl IntoIterator<Item = (T, u64)>, limit: u64) -> Vec<(Vec<T>, u64)> {
     let mut packs: Vec<(Vec<T>, u64)> = Vec::new();
     for (tile, cost) in tiles {
-        match packs.last_mut().filter(|(_, total)| super::format::fits(total + cost, limit)) {
+        match packs.last_mut().filter(|(_, total)| format::fits(total + cost, limit)) {
             Some((tiles, total)) => {
                 tiles.push(tile);
                 *total += cost;

@@ -1,19 +1,104 @@
-//! Queries for browsing public pictures: the newest, a random one, or those in an area.
+//! Queries for browsing public pictures: by the time of placement, a random one, or those in an area.
 
-use std::collections::{BTreeSet, HashMap};
+use std::{
+    collections::{BTreeSet, HashMap, HashSet},
+    fmt,
+    num::ParseIntError,
+    str::FromStr,
+};
 
 use anyhow::Result;
 use tilewall_base::db::{BATCH, Db, sql};
 use tilewall_shared::{
-    api::{Picture, PictureId},
+    api::{Order, Picture, PictureId},
     grid::{Rect, TilePos},
+    limits::MAX_COUNTED,
 };
 
-use super::{counters, fetch_public, select};
+use super::{
+    counters, fetch_public,
+    page::{Page, PageRequest},
+    select,
+};
 
-pub async fn newest(db: &Db, count: u32) -> Result<Vec<Picture>> {
-    let newest = "WHERE p.status = 'placed' ORDER BY p.placed_at DESC, p.id DESC LIMIT ?";
-    fetch_public(db, select().push(newest).bind(count)).await
+/// A picture's position in the order of placement, as a cursor: its `placed_at` and its id.
+#[derive(Clone, Copy)]
+pub struct PlacementCursor(i64, i64);
+
+impl fmt::Display for PlacementCursor {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}.{}", self.0, self.1)
+    }
+}
+
+impl FromStr for PlacementCursor {
+    type Err = ParseIntError;
+
+    fn from_str(text: &str) -> Result<Self, ParseIntError> {
+        let (placed_at, id) = text.split_once('.').unwrap_or_default();
+        Ok(Self(placed_at.parse()?, id.parse()?))
+    }
+}
+
+/// Returns a page of the public pictures in the order of placement, or its reverse.
+pub async fn by_placement(
+    db: &Db,
+    order: Order,
+    page: PageRequest<PlacementCursor>,
+) -> Result<Page<PlacementCursor>> {
+    let mut pictures = in_order(db, order, PageRequest { limit: page.limit + 1, ..page }).await?;
+    let has_more = pictures.len() > page.limit;
+    pictures.truncate(page.limit);
+    let next = pictures
+        .last()
+        .filter(|_| has_more)
+        .and_then(|last| Some(PlacementCursor(last.placed_at?, last.id.0)));
+    Ok(Page { pictures, next, total: None })
+}
+
+/// Counts up to [`MAX_COUNTED`] public pictures that had been placed by `until`, if that is given.
+pub async fn count_placed(db: &Db, until: Option<i64>) -> Result<usize> {
+    let query = sql("SELECT COUNT(*) FROM (SELECT 1 FROM pictures
+        WHERE status = 'placed' AND placed_at <= ? ORDER BY placed_at, id LIMIT ?) AS counted");
+    query.bind(until.unwrap_or(i64::MAX)).bind(MAX_COUNTED).one(db).await
+}
+
+pub async fn newest(db: &Db, limit: usize) -> Result<Vec<Picture>> {
+    in_order(db, Order::Newest, PageRequest { after: None, limit, until: None }).await
+}
+
+async fn in_order(
+    db: &Db,
+    order: Order,
+    page: PageRequest<PlacementCursor>,
+) -> Result<Vec<Picture>> {
+    // Both ends are given as one pair of bounds, so that the index is entered at the right place.
+    let (mut from, mut to) = ((i64::MIN, 0), (page.until.unwrap_or(i64::MAX), i64::MAX));
+    match (order, page.after) {
+        (Order::Newest, Some(PlacementCursor(at, id))) => to = to.min((at, id)),
+        (Order::Oldest, Some(PlacementCursor(at, id))) => from = (at, id),
+        (_, None) => {}
+    }
+    let query = select().push("WHERE p.status = 'placed' AND (p.placed_at, p.id) > (?, ?) AND (p.placed_at, p.id) < (?, ?)");
+    let query = query.bind(from.0).bind(from.1).bind(to.0).bind(to.1).push(match order {
+        Order::Newest => "ORDER BY p.placed_at DESC, p.id DESC LIMIT ?",
+        Order::Oldest => "ORDER BY p.placed_at, p.id LIMIT ?",
+    });
+    fetch_public(db, query.bind(page.limit)).await
+}
+
+/// Returns which of the pictures had been placed by the Unix time `until`.
+pub(crate) async fn placed_by(
+    db: &Db,
+    ids: &[PictureId],
+    until: i64,
+) -> Result<HashSet<PictureId>> {
+    let mut placed = HashSet::new();
+    for ids in ids.chunks(BATCH) {
+        let query = sql("SELECT id FROM pictures WHERE placed_at + 0 <= ? AND id IN").bind(until);
+        placed.extend(query.list(ids.iter().copied()).all::<PictureId>(db).await?);
+    }
+    Ok(placed)
 }
 
 /// Picks a random public picture by probing 32 random ids. If none of them is public, picks one of

@@ -17,13 +17,25 @@ db::rows! {
         pub pending_public: i64,
         /// The number of tiles that count against the wall's capacity.
         pub held_tiles: i64,
-        /// The tiles of anonymous uploads that await review. They are not part of `held_tiles`, so
-        /// that junk uploads cannot fill the wall.
-        pub queued_tiles: i64,
+        /// The disk space of anonymous uploads that await review. Their tiles are not part of
+        /// `held_tiles`, so that junk uploads cannot fill the wall.
+        pub queued_bytes: i64,
     }
 }
 
-const SELECT: &str = "SELECT pending, pending_public, held_tiles, queued_tiles FROM counters";
+/// What one picture takes of the wall's capacity, and of the review queue's disk space.
+#[derive(Clone, Copy)]
+pub struct PictureCost {
+    pub tiles: u64,
+    pub queued_bytes: u64,
+}
+
+impl PictureCost {
+    /// The cost of the smallest picture.
+    pub const LEAST: Self = Self { tiles: 1, queued_bytes: 4096 };
+}
+
+const SELECT: &str = "SELECT pending, pending_public, held_tiles, queued_bytes FROM counters";
 
 impl PictureCounts {
     pub async fn read<'a>(on: impl Into<Executor<'a>>) -> Result<Self> {
@@ -36,14 +48,21 @@ impl PictureCounts {
     }
 
     /// Adds a picture to the counts (`sign` is 1) or subtracts it (`sign` is -1).
-    pub fn tally(&mut self, sign: i64, status: Status, has_place: bool, tiles: u64, public: bool) {
+    pub fn tally(
+        &mut self,
+        sign: i64,
+        status: Status,
+        has_place: bool,
+        cost: PictureCost,
+        public: bool,
+    ) {
         let pending = status == Status::Pending;
         let queued = pending && public && !has_place;
         let holds = has_place || pending && !public || status == Status::Approved;
         self.pending += sign * i64::from(pending);
         self.pending_public += sign * i64::from(pending && public);
-        self.held_tiles += sign * i64::from(holds) * tiles as i64;
-        self.queued_tiles += sign * i64::from(queued) * tiles as i64;
+        self.held_tiles += sign * i64::from(holds) * cost.tiles as i64;
+        self.queued_bytes += sign * i64::from(queued) * cost.queued_bytes as i64;
     }
 
     /// Adds this delta to the stored counts.
@@ -52,17 +71,23 @@ impl PictureCounts {
             pending = pending + ?,
             pending_public = pending_public + ?,
             held_tiles = held_tiles + ?,
-            queued_tiles = queued_tiles + ?");
+            queued_bytes = queued_bytes + ?");
         let query = query.bind(self.pending).bind(self.pending_public).bind(self.held_tiles);
-        query.bind(self.queued_tiles).run(tx).await.map(drop)
+        query.bind(self.queued_bytes).run(tx).await.map(drop)
     }
 
     pub fn free_tiles(self, settings: &Settings) -> u64 {
         settings.max_tiles().saturating_sub(self.held_tiles as u64)
     }
 
-    /// Refuses a picture of `tiles` tiles if the wall or the review queue has no room for it.
-    pub fn ensure_room(self, settings: &Settings, tiles: u64, public: bool) -> Result<(), Refusal> {
+    /// Refuses a picture if the wall or the review queue has no room for it.
+    pub fn ensure_room(
+        self,
+        settings: &Settings,
+        cost: PictureCost,
+        public: bool,
+    ) -> Result<(), Refusal> {
+        let PictureCost { tiles, queued_bytes } = cost;
         let (capacity, queue) = (settings.max_tiles(), settings.max_queue);
         let free = self.free_tiles(settings);
         if tiles > free {
@@ -74,7 +99,7 @@ impl PictureCounts {
         if public && self.pending_public as u64 >= queue {
             return Err(Refusal::QueueFull { pictures: queue });
         }
-        if public && self.queued_tiles as u64 + tiles > settings.max_queue_tiles() {
+        if public && self.queued_bytes as u64 + queued_bytes > settings.max_queue_bytes() {
             return Err(Refusal::QueueTooLarge { megabytes: settings.max_queue_mb });
         }
         Ok(())
@@ -118,7 +143,7 @@ db::rows! {
 /// Locks the counts, reserves `count` picture ids and reads the clock, all in one statement.
 pub async fn lock_and_reserve(tx: &mut Tx, count: usize) -> Result<ReservedIds> {
     let query = sql("UPDATE counters SET last_picture = last_picture + ?
-        RETURNING last_picture + 1 - ?, pending, pending_public, held_tiles, queued_tiles, NOW_MS / 1000");
+        RETURNING last_picture + 1 - ?, pending, pending_public, held_tiles, queued_bytes, NOW_MS / 1000");
     query.bind(count).bind(count).one(tx).await
 }
 

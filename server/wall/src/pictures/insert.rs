@@ -3,17 +3,20 @@
 use anyhow::Result;
 use sha2::{Digest, Sha256};
 use tilewall_base::db::{self, Db, Tx, sql};
-use tilewall_pixels::{Fingerprint, Raster, Sketch};
+use tilewall_pixels::{EncodedFull, Fingerprints, Raster, ReviewImages, Sketches};
 use tilewall_shared::{
     api::PictureId,
+    full::FullFile,
     grid::{Size, TilePos},
     status::Status,
 };
 
 use super::{
-    counters::PictureCounts,
+    counters::{PictureCost, PictureCounts},
+    full::{self, FullSummary},
     text::{self, PictureText},
 };
+use crate::packs::staging;
 
 /// The largest picture, in tiles, that is decoded whole. Larger ones would take too much memory.
 pub const MAX_DECODED_TILES: u64 = 1024;
@@ -22,34 +25,65 @@ pub const MAX_DECODED_TILES: u64 = 1024;
 pub struct PreparedPicture {
     pub size: Size,
     pub digest: i64,
-    pub sketch: Option<Sketch>,
+    /// The small signatures that preselect near-duplicate candidates, unless it is featureless.
+    pub sketches: Option<Sketches>,
     /// Each tile as lossless WebP, in row-major order.
     pub tiles: Vec<Vec<u8>>,
+    pub full: Option<FullSummary>,
+    /// The files of the full picture. They may be dropped once they are in a pack.
+    pub full_files: Vec<(FullFile, Vec<u8>)>,
     pub text: PictureText,
 }
 
 impl PreparedPicture {
+    /// Prepares a picture that is only its tiles.
     pub fn new(pixels: &Raster, text: PictureText) -> Self {
-        let tiles = pixels.tiles().map(|tile| tile.to_webp()).collect();
-        Self { size: pixels.size(), digest: digest(pixels), sketch: sketch(pixels), tiles, text }
+        Self::with_full(pixels, None, text).0
+    }
+
+    /// Also returns the images by which the picture is compared with the blocklist.
+    pub fn with_full(
+        pixels: &Raster,
+        full: Option<EncodedFull>,
+        text: PictureText,
+    ) -> (Self, ReviewImages) {
+        let images = ReviewImages {
+            footprint: (pixels.size().tiles() <= MAX_DECODED_TILES).then(|| pixels.clone()),
+            full: full
+                .iter()
+                .flat_map(|full| full.for_review().expect("it was just encoded"))
+                .collect(),
+        };
+        let prepared = Self {
+            size: pixels.size(),
+            digest: digest(pixels, full.as_ref()),
+            sketches: Fingerprints::of(&images).map(|it| it.sketches()),
+            tiles: pixels.tiles().map(|tile| tile.to_webp()).collect(),
+            full: full.as_ref().map(FullSummary::from),
+            full_files: full.map(|full| full.files).unwrap_or_default(),
+            text,
+        };
+        (prepared, images)
+    }
+
+    pub fn cost(&self) -> PictureCost {
+        let staged: u64 = self.tiles.iter().map(|webp| staging::disk_bytes(webp)).sum();
+        PictureCost {
+            tiles: self.size.tiles(),
+            queued_bytes: staged + self.full.map_or(0, |full| full.bytes),
+        }
     }
 }
 
-/// Hashes a picture's width and pixels to find exact duplicates (the first 64 bits of SHA-256).
-pub fn digest(pixels: &Raster) -> i64 {
-    let hash = Sha256::new()
-        .chain_update(pixels.width().to_le_bytes())
-        .chain_update(pixels.rgba())
-        .finalize();
+/// Hashes a picture to find exact duplicates (the first 64 bits of SHA-256). The full picture is
+/// included, or blocking a picture for what is outside its tiles would take down innocent pictures
+/// with the same tiles.
+pub fn digest(pixels: &Raster, full: Option<&EncodedFull>) -> i64 {
+    let mut hasher =
+        Sha256::new().chain_update(pixels.width().to_le_bytes()).chain_update(pixels.rgba());
+    full.iter().flat_map(|full| &full.files).for_each(|(_, bytes)| hasher.update(bytes));
+    let hash = hasher.finalize();
     i64::from_le_bytes(std::array::from_fn(|index| hash[index]))
-}
-
-/// Computes the small signature that preselects near-duplicate candidates. Returns `None` if the
-/// picture is featureless or larger than [`MAX_DECODED_TILES`].
-pub fn sketch(pixels: &Raster) -> Option<Sketch> {
-    (pixels.size().tiles() <= MAX_DECODED_TILES)
-        .then(|| Fingerprint::of(pixels))?
-        .map(|it| it.sketch())
 }
 
 pub struct NewPicture<'a> {
@@ -62,7 +96,8 @@ pub struct NewPicture<'a> {
     pub receipt_hash: Option<Vec<u8>>,
 }
 
-/// Inserts the pictures' rows and text. The caller must store their tiles in the same transaction.
+/// Inserts the pictures' rows and text. The caller must store their tiles and index their full
+/// pictures' pieces in the same transaction.
 pub async fn insert(tx: &mut Tx, pictures: &[NewPicture<'_>], now: i64) -> Result<()> {
     let texts: Vec<_> =
         pictures.iter().map(|picture| (picture.id, &picture.prepared.text)).collect();
@@ -72,7 +107,8 @@ pub async fn insert(tx: &mut Tx, pictures: &[NewPicture<'_>], now: i64) -> Resul
     for (picture, text) in pictures.iter().zip(text_ids) {
         let (size, place) = (picture.prepared.size, picture.place);
         let status = if place.is_some() { Status::Placed } else { Status::Pending };
-        counts.tally(1, status, place.is_some(), size.tiles(), picture.public);
+        let cost = picture.prepared.cost();
+        counts.tally(1, status, place.is_some(), cost, picture.public);
         rows.push([
             picture.id.into(),
             status.into(),
@@ -87,12 +123,18 @@ pub async fn insert(tx: &mut Tx, pictures: &[NewPicture<'_>], now: i64) -> Resul
             picture.receipt_hash.clone().into(),
             now.into(),
             place.map(|_| now).into(),
+            if place.is_some() { 0 } else { cost.queued_bytes }.into(),
         ]);
     }
     counts.add(tx).await?;
     let into = "INSERT INTO pictures (id, status, width, height, x, y, digest, text, licence,
-        public, receipt_hash, created_at, placed_at)";
-    db::insert(tx, into, rows).await
+        public, receipt_hash, created_at, placed_at, queued_bytes)";
+    db::insert(tx, into, rows).await?;
+    full::insert(
+        tx,
+        Vec::from_iter(pictures.iter().filter_map(|it| Some((it.id, it.prepared.full?)))),
+    )
+    .await
 }
 
 /// Returns the id of a licence text, inserting the text if it is new.

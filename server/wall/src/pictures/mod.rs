@@ -5,7 +5,9 @@ pub mod by_status;
 pub mod counters;
 pub mod duplicates;
 pub mod files;
+pub mod full;
 mod insert;
+pub mod page;
 pub mod scans;
 pub mod states;
 pub mod text;
@@ -18,17 +20,15 @@ use tilewall_shared::{
     status::Status,
 };
 
-use self::text::PictureText;
-pub use insert::{
-    MAX_DECODED_TILES, NewPicture, PreparedPicture, digest, insert, licence_id, sketch,
-};
+use self::{full::StoredFull, text::PictureText};
+pub use insert::{MAX_DECODED_TILES, NewPicture, PreparedPicture, digest, insert, licence_id};
 
 /// A picture's full database record, including private fields.
 pub struct PictureRecord {
     /// Includes `reason` and `file`, which must not be shown to the public.
     pub picture: Picture,
     pub receipt_hash: Option<Vec<u8>>,
-    /// The hash of the picture's exact pixels. Erasure clears it.
+    /// The hash of the picture's exact pixels and its full picture. Erasure clears it.
     pub digest: Option<i64>,
 }
 
@@ -41,6 +41,7 @@ impl PictureRecord {
 impl FromRow for PictureRecord {
     fn from_row(row: &mut Row) -> Result<Self> {
         let PictureText { caption, author, link } = PictureText::from_row(row)?.sanitised();
+        let StoredFull(full) = StoredFull::from_row(row)?;
         let picture = Picture {
             id: row.take()?,
             status: row.take()?,
@@ -48,6 +49,7 @@ impl FromRow for PictureRecord {
             y: row.take()?,
             width: row.take()?,
             height: row.take()?,
+            full,
             caption,
             author,
             link,
@@ -64,10 +66,12 @@ impl FromRow for PictureRecord {
 
 /// Starts a query for [`PictureRecord`]s. The `pictures` table has the alias `p`.
 pub(crate) fn select() -> Query {
-    sql("SELECT t.caption, t.author, t.link, p.id, p.status, p.x, p.y, p.width, p.height, l.text,
-        p.created_at, p.placed_at, p.reason, (SELECT name FROM imported_files WHERE picture = p.id),
-        p.receipt_hash, p.digest
-        FROM pictures p LEFT JOIN texts t ON t.id = p.text LEFT JOIN licences l ON l.id = p.licence")
+    sql("SELECT t.caption, t.author, t.link,").push(full::COLUMNS).push(
+        ", p.id, p.status, p.x, p.y, p.width, p.height, l.text, p.created_at, p.placed_at, p.reason,
+            (SELECT name FROM imported_files WHERE picture = p.id), p.receipt_hash, p.digest
+        FROM pictures p LEFT JOIN texts t ON t.id = p.text LEFT JOIN licences l ON l.id = p.licence
+            LEFT JOIN full_pictures f ON f.picture = p.id",
+    )
 }
 
 /// Runs a query that began with [`select`], and returns the pictures without their private fields.

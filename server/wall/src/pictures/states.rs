@@ -42,6 +42,7 @@ db::rows! {
         pub public: bool,
         /// The hash of the picture's exact pixels. Erasure clears it.
         pub digest: Option<i64>,
+        pub queued_bytes: u64,
     }
 
     pub struct PictureLocation {
@@ -66,7 +67,7 @@ pub async fn lock(tx: &mut Tx, ids: &[PictureId]) -> Result<Vec<LockedPicture>> 
     let mut pictures = Vec::new();
     for ids in ids.chunks(BATCH) {
         let query =
-            sql("SELECT id, status, reason, decided_at, width, height, x, y, public, digest
+            sql("SELECT id, status, reason, decided_at, width, height, x, y, public, digest, queued_bytes
             FROM pictures WHERE id IN");
         let query = query.list(ids.iter().copied()).push("ORDER BY id FOR UPDATE");
         pictures.extend(query.all::<LockedPicture>(&mut *tx).await?);

@@ -107,3 +107,11 @@ pub(crate) async fn attach(tx: &mut Tx, picture: PictureId, text: &PictureText) 
 pub(crate) async fn owners(db: &Db, texts: Vec<u64>) -> Result<Vec<PictureId>> {
     sql("SELECT picture FROM texts WHERE id IN").list(texts).push("ORDER BY id DESC").all(db).await
 }
+
+/// Returns those of up to [`db::BATCH`] texts whose pictures had been placed by `until`, newest first.
+pub(crate) async fn placed_by(db: &Db, texts: &[u64], until: i64) -> Result<Vec<u64>> {
+    let query = sql(
+        "SELECT id FROM texts t WHERE (SELECT placed_at FROM pictures WHERE id = t.picture) <= ? AND id IN",
+    );
+    query.bind(until).list(texts.iter().copied()).push("ORDER BY id DESC").all(db).await
+}

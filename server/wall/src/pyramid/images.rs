@@ -16,17 +16,20 @@ use tilewall_base::{
 };
 use tilewall_pixels::PngStream;
 use tilewall_shared::{
-    api::PictureId,
+    api::{Picture, PictureId},
     colour::Colour,
+    full::FullFile,
     grid::{ChunkId, TilePos},
     history::HistoryMap,
     refusal::Refusal,
+    status::Status,
 };
 
 use super::{draw::ChunkSource, history, preview::Preview};
 use crate::{
     OpenWall, landmarks,
     packs::{
+        full::StoredFile,
         index::{self, TileSlot},
         read::{self, TileData},
     },
@@ -61,11 +64,15 @@ impl EncodedImage {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum ImageKey {
+pub(super) enum ImageKey {
     /// A chunk, with the background colour that it is drawn on.
     Chunk(ChunkId, ChunkFormat, Colour),
     Tile(TilePos),
+    /// A picture's tiles as PNG. The position is its top-left tile, as in the next two.
     Picture(PictureId, TilePos),
+    /// A rendition with this long side.
+    Rendition(PictureId, TilePos, u32),
+    FullFile(PictureId, TilePos, FullFile),
     /// A link preview. The number is the version of the settings, as in `Cover`.
     Preview(Preview, u64),
     Cover(u64),
@@ -77,7 +84,10 @@ impl ImageKey {
         match self {
             Self::Chunk(chunk, ..) | Self::History(chunk) => generations.of(chunk),
             Self::Cover(_) => 0,
-            Self::Tile(at) | Self::Picture(_, at) => generations.of(at.chunk(0)),
+            Self::Tile(at)
+            | Self::Picture(_, at)
+            | Self::Rendition(_, at, _)
+            | Self::FullFile(_, at, _) => generations.of(at.chunk(0)),
             Self::Preview(preview, _) => {
                 preview.chunks().fold(0, |sum, chunk| sum.wrapping_add(generations.of(chunk)))
             }
@@ -106,7 +116,7 @@ impl CacheValue {
 }
 
 pub struct ImageCache {
-    wall: Arc<OpenWall>,
+    pub(super) wall: Arc<OpenWall>,
     cache: moka::future::Cache<(ImageKey, u32), CacheValue>,
     lookups: Batcher<TileLookups>,
     reading: FairSemaphore,
@@ -162,18 +172,40 @@ impl ImageCache {
         Ok(tile)
     }
 
-    /// Renders a small picture as PNG, and caches it only if it has a place. The caller must have
-    /// checked that the client may see it.
-    pub async fn picture(&self, id: PictureId, place: Option<TilePos>) -> Result<EncodedImage> {
+    /// Renders a small picture's tiles as PNG. The caller must have checked that the client may see it.
+    pub async fn picture(&self, picture: &Picture) -> Result<EncodedImage> {
         let render = async {
-            let parts = read::read_picture(&self.wall, id).await?.ok_or(Refusal::Erased)?;
+            let parts = read::read_picture(&self.wall, picture.id).await?.ok_or(Refusal::Erased)?;
             self.draw(move || Ok(EncodedImage::new(parts.decode()?.to_png()))).await
         };
-        let Some(corner) = place else {
-            let _permit = self.reading.acquire_many(LARGE_RENDER_PERMITS).await;
+        self.of_picture(
+            picture,
+            |corner| ImageKey::Picture(picture.id, corner),
+            LARGE_RENDER_PERMITS,
+            render,
+        )
+        .await
+    }
+
+    /// Renders an image of one picture. It is cached only if the picture is on the wall, where a
+    /// takedown invalidates it.
+    pub(super) async fn of_picture(
+        &self,
+        picture: &Picture,
+        key: impl FnOnce(TilePos) -> ImageKey,
+        permits: u64,
+        render: impl Future<Output = Result<EncodedImage>> + Send,
+    ) -> Result<EncodedImage> {
+        let Some(place) = picture.rect().filter(|_| picture.status == Status::Placed) else {
+            let _permit = self.reading.acquire_many(permits).await;
             return fair::with_priority(render).await;
         };
-        self.image(ImageKey::Picture(id, corner), LARGE_RENDER_PERMITS, render).await
+        self.image(key(place.origin()), permits, render).await
+    }
+
+    pub async fn read_piece(&self, file: &StoredFile, index: usize) -> Result<Bytes> {
+        let _permit = self.reading.acquire().await;
+        fair::with_priority(file.read_piece(&self.wall, index)).await
     }
 
     /// Encodes `rows` of a large picture's tiles into `png`. Returns the new bytes and the encoder.

@@ -9,6 +9,7 @@ pub mod history;
 pub mod images;
 pub mod preview;
 pub mod redraws;
+pub mod renditions;
 pub mod stored;
 pub mod writer;
 

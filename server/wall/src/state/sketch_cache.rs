@@ -7,7 +7,7 @@ use std::{
     sync::Mutex,
 };
 
-use tilewall_pixels::Sketch;
+use tilewall_pixels::Sketches;
 use tilewall_shared::api::PictureId;
 
 /// The cache holds more than one import batch. The oldest entries are dropped, because another
@@ -19,10 +19,10 @@ const CAPACITY: usize = 50_000;
 type Key = (PictureId, i64);
 
 #[derive(Default)]
-pub struct SketchCache(Mutex<BTreeMap<Key, Option<Sketch>>>);
+pub struct SketchCache(Mutex<BTreeMap<Key, Option<Sketches>>>);
 
 impl SketchCache {
-    pub fn insert(&self, sketches: impl IntoIterator<Item = (Key, Option<Sketch>)>) {
+    pub fn insert(&self, sketches: impl IntoIterator<Item = (Key, Option<Sketches>)>) {
         let mut kept = self.0.lock().unwrap();
         kept.extend(sketches);
         while kept.len() > CAPACITY {
@@ -35,7 +35,7 @@ impl SketchCache {
     pub(crate) fn take(
         &self,
         pictures: impl Iterator<Item = Key>,
-    ) -> HashMap<PictureId, Option<Sketch>> {
+    ) -> HashMap<PictureId, Option<Sketches>> {
         let mut kept = self.0.lock().unwrap();
         pictures.filter_map(|key| Some((key.0, kept.remove(&key)?))).collect()
     }
@@ -48,8 +48,8 @@ mod tests {
     #[test]
     fn a_sketch_is_given_once_and_only_for_its_own_pixels() {
         let (sketches, id) = (SketchCache::default(), PictureId(7));
-        let sketch = Sketch::from_bytes(&[9; 20]);
-        sketches.insert([((id, 1), sketch)]);
+        let sketch = Sketches::from_bytes(&[9; 20]);
+        sketches.insert([((id, 1), sketch.clone())]);
         assert!(sketches.take([(id, 2)].into_iter()).is_empty());
         assert_eq!(sketches.take([(id, 1)].into_iter()), HashMap::from([(id, sketch)]));
         assert!(sketches.take([(id, 1)].into_iter()).is_empty());

@@ -1,16 +1,20 @@
 //! Pinning pictures, and ordering posters and films.
 
+use crate::crop::CropMode;
 use serde::{Deserialize, Serialize};
 
 use crate::{api::PrintId, grid::Rect};
 
-/// Pins the uploaded file at a chosen place. The image is centre-cropped to the shape of `place`.
+/// Pins the uploaded file at a chosen place.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct NewPin {
     /// The file's name.
     pub name: String,
     pub place: Rect,
+    /// How the image is fitted to the shape of `place`.
+    #[serde(default)]
+    pub crop_mode: CropMode,
     pub caption: Option<String>,
     pub author: Option<String>,
 }

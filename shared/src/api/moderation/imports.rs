@@ -1,3 +1,4 @@
+use crate::crop::CropMode;
 use serde::{Deserialize, Serialize};
 
 use crate::api::ImportId;
@@ -71,6 +72,8 @@ pub struct ImportBatch {
     pub files: Vec<SentFile>,
     /// The size in tiles for files that have none of their own: `3x2`, or `3` for the long side.
     pub size: String,
+    #[serde(default)]
+    pub crop_mode: CropMode,
     /// Queue the pictures for review instead of placing them.
     pub pending: bool,
     pub licence: Option<String>,

@@ -15,6 +15,7 @@ fn picture(id: i64) -> Picture {
         y: None,
         width: 1,
         height: 1,
+        full: None,
         caption: None,
         author: None,
         link: None,

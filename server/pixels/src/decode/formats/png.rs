@@ -11,22 +11,24 @@ use crate::decode::{
     channels::Channels,
     colour::{ColourSpace, SrgbTransform},
     error::Error,
-    framing::Framing,
     job::{DecodeCost, DecodeJob, METADATA_BYTES},
     limits::DecodeLimits,
+    plan::SourceKind,
+    request::Target,
 };
 
 const END_CHUNK: &[u8] = b"\0\0\0\0IEND\xae\x42\x60\x82";
 
 pub(crate) fn open(
     file: &[u8],
-    framing: Framing,
+    target: Target,
     limits: DecodeLimits,
 ) -> Result<DecodeJob<'_>, Error> {
     let mut png = read_header(file.into(), limits)?;
     let size = png.info().size();
     let orientation = png.info().exif_metadata.as_deref().and_then(Orientation::from_exif_chunk);
-    let plan = framing.plan(size, RotateFlip::from_exif(orientation.map_or(1, |o| o.to_exif())))?;
+    let orientation = RotateFlip::from_exif(orientation.map_or(1, |o| o.to_exif()));
+    let plan = target.plan(size, orientation, SourceKind::Exact)?;
     let channels = match png.output_color_type().0 {
         ColorType::Grayscale => Channels::Grey,
         ColorType::GrayscaleAlpha => Channels::GreyAlpha,
@@ -48,7 +50,7 @@ pub(crate) fn open(
         let mut samples = vec![0; output_bytes];
         png.next_frame(&mut samples)?;
         drop(png);
-        Ok(plan.apply(Bitmap { size, channels, samples, to_srgb }))
+        plan.apply(Bitmap { size, channels, samples, to_srgb })
     }))
 }
 

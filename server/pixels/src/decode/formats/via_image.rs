@@ -1,4 +1,4 @@
-//! Decodes GIF, WebP, BMP and ICO with the `image` crate.
+//! Decodes still GIF and WebP, BMP and ICO with the `image` crate.
 
 use std::{borrow::Cow, io::Cursor};
 
@@ -10,15 +10,16 @@ use crate::decode::{
     channels::Channels,
     colour::{ColourSpace, SrgbTransform},
     error::Error,
-    framing::Framing,
     job::{DecodeCost, DecodeJob, METADATA_BYTES},
     limits::DecodeLimits,
+    plan::SourceKind,
+    request::Target,
 };
 
 pub(crate) fn open(
     file: &[u8],
     format: ImageFormat,
-    framing: Framing,
+    target: Target,
     limits: DecodeLimits,
 ) -> Result<DecodeJob<'_>, Error> {
     let classify = move |error| match error {
@@ -36,7 +37,7 @@ pub(crate) fn open(
     let size = image.dimensions();
     let pixels = limits.check_pixels(size)?;
     let orientation = image.orientation().map_or(1, |orientation| orientation.to_exif());
-    let plan = framing.plan(size, RotateFlip::from_exif(orientation))?;
+    let plan = target.plan(size, RotateFlip::from_exif(orientation), SourceKind::Exact)?;
 
     let output_bytes = image.total_bytes();
     let scratch_bytes = match format {
@@ -61,7 +62,7 @@ pub(crate) fn open(
         let to_srgb = icc.and_then(|icc| SrgbTransform::new(ColourSpace::Icc(icc), channels));
         let mut samples = vec![0; output_bytes as usize];
         image.read_image(&mut samples).map_err(classify)?;
-        Ok(plan.apply(Bitmap { size, channels, samples, to_srgb }))
+        plan.apply(Bitmap { size, channels, samples, to_srgb })
     }))
 }
 

@@ -50,8 +50,11 @@ pub(crate) fn search_pack(path: &Path, missing: &mut MissingTiles) -> Result<()>
 }
 
 fn search_staged(tables: &Path, missing: &mut MissingTiles) -> Result<()> {
-    let mut by_row: HashMap<_, _> =
-        missing.iter_mut().map(|(tile, found)| (staging::row_id(*tile), found)).collect();
+    let mut by_row: HashMap<_, _> = missing
+        .iter_mut()
+        .filter(|(tile, _)| !tile.is_piece())
+        .map(|(tile, found)| (staging::row_id(*tile), found))
+        .collect();
     let mut file = TableFile::open(tables, "staged_tiles")?;
     while let Some(rows) = file.next_rows()? {
         for row in rows {

@@ -10,7 +10,7 @@ use serde::Serialize;
 use tilewall_base::{db::Tx, progress::Progress};
 use tilewall_shared::{
     api::{Picture, PictureId, Wall},
-    export::IDS_PER_FILE,
+    export::{IDS_PER_FILE, full_path},
     grid::Size,
 };
 use tilewall_wall::pictures::scans;
@@ -22,7 +22,7 @@ use super::{
 use crate::archive::format_timestamp;
 
 const JSON_LINES: &str = "manifest.jsonl";
-const COLUMNS: [&str; 11] = [
+const COLUMNS: [&str; 12] = [
     "id",
     "x",
     "y",
@@ -34,6 +34,7 @@ const COLUMNS: [&str; 11] = [
     "licence",
     "created_at",
     "placed_at",
+    "file",
 ];
 /// Rows per CSV file. Spreadsheet programs drop the rows after the first 1,048,576.
 const ROWS_PER_CSV_FILE: u64 = 1_000_000;
@@ -52,6 +53,8 @@ struct ManifestRow {
     licence: Option<String>,
     created_at: String,
     placed_at: Option<String>,
+    /// The path of the full picture, if one is kept.
+    file: Option<String>,
 }
 
 impl ManifestRow {
@@ -59,7 +62,21 @@ impl ManifestRow {
         let Picture { id, x, y, width, height, caption, author, link, licence, .. } = picture;
         let (created_at, placed_at) =
             (format_timestamp(picture.created_at), picture.placed_at.map(format_timestamp));
-        Self { id, x, y, width, height, caption, author, link, licence, created_at, placed_at }
+        let file = picture.full.map(|full| full_path(id, &full, full.main_file()));
+        Self {
+            id,
+            x,
+            y,
+            width,
+            height,
+            caption,
+            author,
+            link,
+            licence,
+            created_at,
+            placed_at,
+            file,
+        }
     }
 
     /// Prefixes an apostrophe to any text that a spreadsheet would run as a formula.

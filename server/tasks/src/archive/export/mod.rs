@@ -5,9 +5,11 @@
 
 mod about;
 mod chunks;
+mod full;
 mod history;
 mod lists;
 mod manifest;
+mod order;
 mod publish;
 mod search_index;
 mod selection;
@@ -25,7 +27,7 @@ use tilewall_shared::api::{Site, Wall};
 use tilewall_wall::OpenWall;
 use walkdir::WalkDir;
 
-use self::{chunks::ChunkRenderer, selection::PictureSelection};
+use self::{chunks::ChunkRenderer, full::FullPictures, selection::PictureSelection};
 use super::{
     DamagedPictures,
     disk_reserve::DiskReserve,
@@ -41,7 +43,7 @@ const WALL_FILE: &str = "wall.json";
 
 pub struct ExportOutcome {
     pub summary: Wall,
-    /// The pictures with damaged tiles, which are blank in the export.
+    /// The pictures with damaged tiles or files, which are left out of the export.
     pub damaged: DamagedPictures,
 }
 
@@ -72,6 +74,7 @@ async fn write(
     let mut selection = PictureSelection::read(wall.db()).await?;
     let mut renderer = ChunkRenderer::new(output.clone(), selection.extent);
     renderer.draw(wall, &selection, renderer.regions(), progress).await?;
+    let full_pictures = FullPictures::copy(wall, &selection, output, progress).await?;
     let (summary, date) = loop {
         let mut snapshot = wall.db().snapshot().await?;
         let date = clock::now(wall.db()).await?;
@@ -87,6 +90,9 @@ async fn write(
             break (summary, date);
         }
     };
+    full_pictures.remove_unselected(&selection, output)?;
+    order::write(wall.db(), &selection, output).await?;
+
     // The viewer puts the version in the address of every chunk, so each export needs a new one.
     // The pyramid's version would not do, because an export can be ahead of the pyramid.
     let summary = Wall { version: clock::now_ms(wall.db()).await? as u64, ..summary };
@@ -101,7 +107,7 @@ async fn write(
     output.write(&folder::marker_name(KIND), &fs::read(folder.join(folder::marker_name(KIND)))?)?;
     write_checksums(output, progress)?;
     publish::replace(folder.path(), &output.path)?;
-    Ok(ExportOutcome { summary, damaged: renderer.damaged })
+    Ok(ExportOutcome { summary, damaged: &renderer.damaged | &full_pictures.damaged })
 }
 
 /// Writes the checksum of every file, in the format of `sha256sum`.

@@ -3,6 +3,7 @@
 use std::{collections::HashSet, fs, path::Path};
 
 use anyhow::{Context, Result};
+use tilewall_shared::export::FULL_FOLDER;
 use walkdir::WalkDir;
 
 use super::{CHECKSUMS, WALL_FILE};
@@ -45,6 +46,9 @@ fn is_data_file(file: &Path) -> bool {
         ("history", "bin"),
         ("pictures", "json"),
         ("ids", "json"),
+        ("order", "json"),
+        (FULL_FOLDER, "jpg"),
+        (FULL_FOLDER, "webp"),
         ("words", "txt"),
         ("more-csv", "csv"),
     ];
@@ -52,7 +56,8 @@ fn is_data_file(file: &Path) -> bool {
         file.starts_with(folder) && file.extension().is_some_and(|it| it == extension)
     };
     let stem = file.file_stem().and_then(|stem| stem.to_str());
-    kinds.into_iter().any(is_kind) && stem.is_some_and(|stem| stem.parse::<u64>().is_ok())
+    kinds.into_iter().any(is_kind)
+        && stem.is_some_and(|stem| stem.split('-').all(|number| number.parse::<u64>().is_ok()))
 }
 
 /// Links or copies an operator's file into the new export. The original stays in place, so it

@@ -4,7 +4,7 @@ mod art;
 
 use rand::{RngExt, SeedableRng, rngs::SmallRng};
 use tilewall_shared::{grid::Size, settings::Settings, shape::Shape};
-use tilewall_wall::pictures::text::PictureText;
+use tilewall_wall::pictures::{PreparedPicture, text::PictureText};
 
 use super::{BulkPicture, PictureInput};
 
@@ -57,7 +57,7 @@ pub fn designs(
 }
 
 impl PictureInput for Design {
-    fn most_tiles(&self) -> u64 {
+    fn weight(&self) -> u64 {
         self.size.tiles()
     }
 
@@ -73,9 +73,7 @@ impl PictureInput for Design {
             size => ("hills", art::hills(&mut rng, self.hue, size)),
         };
         let caption = format!("{} {subject}", HUES[(self.hue * 12.0).round() as usize % 12]);
-        Some(BulkPicture::new(
-            &pixels,
-            PictureText { caption: Some(caption), ..PictureText::default() },
-        ))
+        let text = PictureText { caption: Some(caption), ..PictureText::default() };
+        Some(BulkPicture::new(&pixels, PreparedPicture::new(&pixels, text)))
     }
 }

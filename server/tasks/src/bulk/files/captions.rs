@@ -16,6 +16,7 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use encoding_rs::Encoding;
+use tilewall_pixels::decode::Sizing;
 use tilewall_shared::limits::Limits;
 use tilewall_wall::pictures::text::PictureText;
 
@@ -24,7 +25,7 @@ use self::{
     table::{CaptionRows, find_header},
     warnings::Quoted,
 };
-use super::{ImportFile, sizing::Sizing};
+use super::ImportFile;
 
 pub use self::warnings::TableWarnings;
 

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use tilewall_base::db::{Db, sql};
+use tilewall_pixels::decode::Sizing;
 use tilewall_wall::pictures::files;
 
 use super::hashes;
-use crate::bulk::files::sizing::Sizing;
 
 /// Identifies an `import --again` across attempts, by a hash of its paths and options.
 #[derive(Clone, Copy)]

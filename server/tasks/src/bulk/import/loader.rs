@@ -2,16 +2,22 @@
 
 use std::{
     path::Path,
-    sync::{Arc, Mutex},
+    sync::{Arc, Mutex, Once},
 };
 
 use tilewall_moderation::intake::decoding;
-use tilewall_pixels::{Fingerprint, FingerprintMatcher, Raster, Sketch, decode::Decoder};
-use tilewall_shared::grid::Size;
+use tilewall_pixels::{
+    Fingerprints, Matchers, ReviewImages, Sketches,
+    decode::{Cropping, Decoded, Decoder, Keep, PictureRequest, Sizing},
+};
+use tilewall_shared::{
+    crop::{CropMode, Pixels},
+    grid::{Size, TILE_PX},
+};
 use tilewall_wall::{
     OpenWall,
     pictures::{
-        digest,
+        PreparedPicture, digest,
         files::{ContentHashes, MetadataHashes},
     },
 };
@@ -23,14 +29,20 @@ use super::{
 };
 use crate::bulk::{
     BulkPicture, OriginFile, PictureInput,
-    files::{ImportFile, SkipReason, captions::FileDetails, sizing::Sizing},
+    files::{ImportFile, SkipReason, captions::FileDetails},
 };
+
+/// A file counts as a large photo if it has this many pixels, and four times as many as its tiles.
+const LARGE_PHOTO_PIXELS: u64 = 1_000_000;
 
 pub(crate) struct FileLoader {
     decoder: Decoder,
     file_bytes: u64,
+    crop_mode: CropMode,
+    keep: Keep,
+    reported_reducing: Once,
     known: KnownFiles,
-    blocked: Vec<(Sketch, Fingerprint)>,
+    blocked: Vec<(Sketches, Fingerprints)>,
     observer: Arc<dyn ImportObserver>,
     tally: Mutex<ImportTally>,
     updates: Mutex<Vec<FileUpdate>>,
@@ -54,14 +66,18 @@ impl FileLoader {
     pub(crate) fn new(
         wall: &OpenWall,
         known: KnownFiles,
-        blocked: Vec<Fingerprint>,
+        crop_mode: CropMode,
+        blocked: Vec<Fingerprints>,
         observer: Arc<dyn ImportObserver>,
     ) -> Arc<Self> {
         Arc::new(Self {
             decoder: decoding::decoder(wall),
             file_bytes: wall.settings().limits().file_bytes,
+            crop_mode,
+            keep: Keep::from(&*wall.settings()),
+            reported_reducing: Once::new(),
             known,
-            blocked: blocked.into_iter().map(|it| (it.sketch(), it)).collect(),
+            blocked: blocked.into_iter().map(|it| (it.sketches(), it)).collect(),
             observer,
             tally: Mutex::default(),
             updates: Mutex::default(),
@@ -95,13 +111,21 @@ impl FileLoader {
         std::mem::take(&mut self.updates.lock().unwrap())
     }
 
-    fn resembles_blocked(&self, pixels: &Raster, sketch: Option<Sketch>) -> bool {
-        let Some(sketch) = &sketch else { return false };
+    fn resembles_blocked(&self, images: &ReviewImages, sketches: Option<&Sketches>) -> bool {
+        let Some(sketch) = sketches else { return false };
         let mut near =
             self.blocked.iter().filter(|(blocked, _)| blocked.is_near(sketch)).peekable();
         near.peek().is_some()
-            && FingerprintMatcher::new(pixels)
-                .is_some_and(|it| near.any(|(_, blocked)| it.matches(blocked)))
+            && Matchers::new(images).is_some_and(|it| near.any(|(_, blocked)| it.matches(blocked)))
+    }
+
+    /// Tells the observer, once, that a large photo is being reduced to its tiles.
+    fn report_if_reducing(&self, (width, height): Pixels, size: Size) {
+        let (pixels, kept) =
+            (u64::from(width) * u64::from(height), size.tiles() * u64::from(TILE_PX).pow(2));
+        if pixels >= LARGE_PHOTO_PIXELS.max(4 * kept) {
+            self.reported_reducing.call_once(|| self.observer.on_reducing((width, height), size));
+        }
     }
 
     pub(crate) fn record_failure(&self, path: &Path, failure: ImportFailure) {
@@ -114,7 +138,7 @@ impl FileInput {
     /// Decodes the file unless it is skipped or known. The checks for a known file run from
     /// cheapest to most expensive: metadata, then bytes, then pixels.
     fn examine(&self) -> Result<LoadOutcome, ImportFailure> {
-        let FileLoader { known, decoder, file_bytes, .. } = &*self.loader;
+        let FileLoader { known, decoder, file_bytes, crop_mode, keep, .. } = &*self.loader;
         if let Some(skip) = self.file.skip {
             return Ok(LoadOutcome::Skipped(skip));
         }
@@ -133,22 +157,35 @@ impl FileInput {
         if let Some(found) = known.find_by_bytes(bytes, &marks) {
             return Ok(self.update_known(found, bytes, marks));
         }
-        let pixels = match self.size {
-            Sizing::Exact(size) => decoder.decode(&file, size)?,
-            Sizing::LongSide(side) => decoder.decode_keeping_aspect(&file, side)?,
-        };
-        let mut item = BulkPicture::new(&pixels, self.details.text.clone());
-        // Hash the pixels at one tile, so that the file is recognised at any `--size`.
-        let one_tile = match pixels.size() {
-            Size::ONE => item.prepared.digest,
-            _ => digest(&decoder.decode(&file, Size::ONE)?),
+        let request =
+            PictureRequest { size: self.size, cropping: Cropping::Mode(*crop_mode), keep: *keep };
+        let Decoded { pixels, full, original_size, is_centred } = decoder.decode(&file, request)?;
+        let (prepared, images) =
+            PreparedPicture::with_full(&pixels, full, self.details.text.clone());
+        // Hash the file as one centred tile, so that it is recognised whatever the options.
+        let one_tile = if is_centred && prepared.size == Size::ONE && prepared.full.is_none() {
+            prepared.digest
+        } else {
+            let size = Sizing::Exact(Size::ONE);
+            let plain = PictureRequest {
+                size,
+                cropping: Cropping::Mode(CropMode::Centre),
+                keep: Keep::default(),
+            };
+            digest(&decoder.decode(&file, plain)?.pixels, None)
         };
         let contents = ContentHashes { bytes, pixels: one_tile.to_le_bytes() };
         if let Some(found) = known.find_by_pixels(contents.pixels, &marks) {
             return Ok(self.update_known(found, bytes, marks));
         }
         let (path, name) = (self.file.path.clone(), self.file.name());
-        let resembles_blocked = self.loader.resembles_blocked(&pixels, item.prepared.sketch);
+        let resembles_blocked = self.loader.resembles_blocked(&images, prepared.sketches.as_ref());
+        if let Some(original) =
+            original_size.filter(|_| keep.pixels == 0 && prepared.full.is_none())
+        {
+            self.loader.report_if_reducing(original, prepared.size);
+        }
+        let mut item = BulkPicture::new(&pixels, prepared);
         item.origin = Some(OriginFile { path, name, contents, marks, resembles_blocked });
         Ok(LoadOutcome::New(Box::new(item)))
     }
@@ -167,8 +204,11 @@ impl FileInput {
 }
 
 impl PictureInput for FileInput {
-    fn most_tiles(&self) -> u64 {
-        self.size.largest().tiles()
+    fn weight(&self) -> u64 {
+        // A full picture is about as long as its file.
+        let full_bytes =
+            if self.loader.keep.pixels > 0 { self.file.version()[0] as u64 } else { 0 };
+        self.size.largest().tiles() + full_bytes / u64::from(4 * TILE_PX * TILE_PX)
     }
 
     fn load(self) -> Option<BulkPicture> {

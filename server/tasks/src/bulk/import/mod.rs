@@ -14,7 +14,8 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use tilewall_base::jobs::Lease;
-use tilewall_shared::{api::ImportId, refusal::Refusal};
+use tilewall_pixels::decode::Sizing;
+use tilewall_shared::{api::ImportId, crop::CropMode, refusal::Refusal};
 use tilewall_wall::{OpenWall, blocklist, pictures::text::PictureText};
 
 use self::{again::AgainRun, known::KnownFiles, loader::FileLoader};
@@ -23,7 +24,6 @@ use super::{
     files::{
         ImportFile, ImportPaths,
         captions::{Captions, FileDetails},
-        sizing::Sizing,
     },
     imports,
 };
@@ -37,6 +37,7 @@ pub struct ImportRequest {
     pub import: ImportId,
     pub source: ImportSource,
     pub size: Sizing,
+    pub crop_mode: CropMode,
     pub destination: Destination,
     pub licence: Option<i64>,
     /// `--again`: also adds the files that earlier imports added.
@@ -97,7 +98,7 @@ pub async fn run(
     request: ImportRequest,
     observer: Arc<dyn ImportObserver>,
 ) -> Result<ImportTally> {
-    let ImportRequest { import, source, size, destination, licence, again } = request;
+    let ImportRequest { import, source, size, crop_mode, destination, licence, again } = request;
     let pending = destination == Destination::Review;
     let lease = take_import_lease(wall, &*observer).await?;
     let (again, own_after) = match &source {
@@ -132,7 +133,7 @@ pub async fn run(
     } else {
         blocklist::screening::thumbnails_in_force(wall.db()).await?
     };
-    let loader = FileLoader::new(wall, known, blocked, observer);
+    let loader = FileLoader::new(wall, known, crop_mode, blocked, observer);
     let mut corrected = 0;
     let filter_batch = async |mut new: Vec<BulkPicture>| {
         corrected += update::apply(wall, &lease, &loader.take_updates()).await?;

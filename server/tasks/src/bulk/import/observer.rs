@@ -3,7 +3,7 @@
 use std::{io, path::Path};
 
 use tilewall_pixels::decode;
-use tilewall_shared::refusal::Refusal;
+use tilewall_shared::{crop::Pixels, grid::Size, refusal::Refusal};
 
 /// Why a file could not be added. The messages are worded for the command line.
 #[derive(Debug, thiserror::Error)]
@@ -33,6 +33,9 @@ pub trait ImportObserver: Send + Sync {
 
     /// Called for a symbolic link that is skipped because it leads outside the imported folder.
     fn on_link_skipped(&self, _path: &Path) {}
+
+    /// Called once, before the first large photo is added to a wall that keeps only tiles.
+    fn on_reducing(&self, _original: Pixels, _size: Size) {}
 
     fn on_failure(&self, path: &Path, failure: ImportFailure);
 }

@@ -15,6 +15,7 @@ use tilewall_base::{
     messages::format_error_chain,
 };
 use tilewall_moderation::{Staff, intake::decoding::SpooledFile};
+use tilewall_pixels::decode::Sizing;
 use tilewall_shared::{
     api::{
         ImportId,
@@ -40,7 +41,6 @@ use crate::bulk::{
     files::{
         ImportFile, SkipReason,
         captions::{CaptionFile, Captions, FileDetails, TableWarnings},
-        sizing::Sizing,
     },
     imports,
 };
@@ -147,7 +147,15 @@ pub async fn add(
     };
     let (source, size) = (ImportSource::Browser(files), parse_sizing(&batch.size)?);
     let destination = if batch.pending { Destination::Review } else { Destination::Wall };
-    let request = ImportRequest { import, source, size, destination, licence, again: false };
+    let request = ImportRequest {
+        import,
+        source,
+        size,
+        crop_mode: batch.crop_mode,
+        destination,
+        licence,
+        again: false,
+    };
     let (ImportTally { added, known, corrected, skipped, .. }, failures) =
         run(&wall, request).await?;
     let localise = |(path, refusal): (String, Refusal)| FileFailure {

@@ -44,7 +44,7 @@ async fn import(
     pin: NewPin,
     file: SpooledFile,
 ) -> Result<Picture> {
-    let NewPin { name, place, caption, author } = pin;
+    let NewPin { name, place, crop_mode, caption, author } = pin;
     let name = text::validate_field(Field::Name, Some(name), MAX_NOTE_CHARS)?.unwrap_or_default();
     let text = PictureText { caption, author, link: None }.validate(&wall.settings().limits())?;
     let size = panel::parse_sizing(&place.size().to_string())?;
@@ -53,7 +53,8 @@ async fn import(
     let import = imports::begin(wall.db(), Some(&name), &admin.name).await?;
     let (source, destination) =
         (ImportSource::Browser(vec![file]), Destination::Pinned(place.origin()));
-    let request = ImportRequest { import, source, size, destination, licence: None, again: false };
+    let request =
+        ImportRequest { import, source, size, crop_mode, destination, licence: None, again: false };
     let (tally, mut failures) = panel::run(&wall, request).await?;
     ensure!(tally.added == 1, failures.pop().map_or(Refusal::NoFile, |(_, refusal)| refusal));
     let picture =

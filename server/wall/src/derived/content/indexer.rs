@@ -1,12 +1,12 @@
 //! Computes pictures' embeddings at low priority, one leased slice of the queue at a time.
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use anyhow::Result;
 use tilewall_base::jobs::{Job, Lease, Outcome, task};
-use tilewall_pixels::Raster;
+use tilewall_pixels::{Raster, ReviewImages};
 use tilewall_shared::{api::PictureId, status::Status};
-use tilewall_vision::ImageInput;
+use tilewall_vision::{Embedding, ImageInput};
 
 use super::{
     embeddings,
@@ -53,12 +53,12 @@ async fn index(
     let mut ids: Vec<_> = parts.iter().flat_map(|part| part.ids.clone()).map(PictureId).collect();
     let done = embeddings::already_indexed(wall.db(), &ids).await?;
     ids.retain(|id| !done.contains(id));
-    let mut inputs = Vec::from_iter(pixels::map(wall, &ids, model_input).await?);
-    inputs.extend(pixels::map_reduced(wall, &ids, model_input).await?);
-    inputs.sort_by_key(|(id, _)| *id);
-    let (ids, inputs): (Vec<_>, Vec<_>) = inputs.into_iter().unzip();
+    let mut inputs = pixels::map(wall, &ids, model_inputs).await?;
+    ids.retain(|id| !inputs.contains_key(id));
+    inputs.extend(pixels::map_reduced(wall, &ids, model_inputs).await?);
+    let (ids, inputs): (Vec<_>, Vec<_>) = BTreeMap::from_iter(inputs).into_iter().unzip();
     let loaded = model.clone();
-    let embeddings = task::run_at_low_priority(move || loaded.model.embed_image(&inputs)).await??;
+    let embeddings = task::run_at_low_priority(move || embed(&loaded, inputs)).await??;
 
     let mut tx = wall.db().write().await?;
     let mut pictures = states::lock(&mut tx, &ids).await?;
@@ -77,9 +77,27 @@ async fn index(
     tx.commit().await.map(|()| is_current)
 }
 
-fn model_input(pixels: &Raster) -> Option<ImageInput> {
+/// Embeds each picture as the mean of its inputs, so that every sampled frame of an animation counts.
+fn embed(loaded: &LoadedModel, pictures: Vec<Vec<ImageInput>>) -> Result<Vec<Embedding>> {
+    let counts = Vec::from_iter(pictures.iter().map(Vec::len));
+    let mut all =
+        loaded.model.embed_image(&Vec::from_iter(pictures.into_iter().flatten()))?.into_iter();
+    Ok(counts.into_iter().filter_map(|count| Embedding::mean(all.by_ref().take(count))).collect())
+}
+
+/// Returns an animation's sample frames, or else the full picture, or else the tiles.
+fn model_inputs(images: &ReviewImages) -> Option<Vec<ImageInput>> {
+    let shown = match &images.full[..] {
+        [] => std::slice::from_ref(images.footprint.as_ref()?),
+        still @ [_] => still,
+        [_, frames @ ..] => frames,
+    };
+    Some(shown.iter().map(model_input).collect())
+}
+
+fn model_input(pixels: &Raster) -> ImageInput {
     if pixels.width().min(pixels.height()) >= 2 * MIN_HALVED_PX {
         return model_input(&pixels.halved());
     }
-    Some(ImageInput::from_rgba(pixels.width(), pixels.height(), pixels.rgba()))
+    ImageInput::from_rgba(pixels.width(), pixels.height(), pixels.rgba())
 }

@@ -18,8 +18,10 @@ use tilewall_vision::{Phrase, SignIndex, SignIndexStamp};
 use super::{embeddings, model, setup::Setup, sign_bits};
 use crate::{
     OpenWall,
-    derived::page::{PageRequest, SearchResults},
-    pictures::browse,
+    pictures::{
+        browse,
+        page::{Page, PageRequest},
+    },
 };
 
 /// The number of similar pictures returned. Results further down are barely similar.
@@ -57,18 +59,26 @@ impl ContentQuery {
 pub async fn find(
     wall: &OpenWall,
     subject: ContentQuery,
-    PageRequest { after, limit }: PageRequest,
+    PageRequest { after, limit, until }: PageRequest,
     rate_limit: impl Future<Output = Result<()>>,
-) -> Result<SearchResults> {
+) -> Result<Page> {
     let setup = Setup::read(wall.db()).await?;
     ensure!(setup.enabled, Refusal::ContentSearchOff);
-    let ranking = ranking(wall, &setup, subject, rate_limit).await?;
+    let mut ranking = ranking(wall, &setup, subject, rate_limit).await?;
+    if let Some(until) = until {
+        let placed = browse::placed_by(wall.db(), &ranking, until).await?;
+        ranking = ranking.iter().copied().filter(|id| placed.contains(id)).collect();
+    }
     let offset = after.unwrap_or(0);
     let rest = ranking.get(offset as usize..).unwrap_or_default();
     // Filter by status, because an outdated sign-bit file may still list hidden pictures.
     let pictures =
         browse::public_by_ids(wall.db(), rest.iter().take(limit).copied().collect()).await?;
-    Ok(SearchResults { pictures, next: (rest.len() > limit).then(|| offset + limit as u64) })
+    Ok(Page {
+        pictures,
+        next: (rest.len() > limit).then(|| offset + limit as u64),
+        total: Some(ranking.len()),
+    })
 }
 
 async fn ranking(

@@ -1,46 +1,60 @@
 //! Paginated queries on the text index.
 
 use anyhow::Result;
-use tilewall_base::db::{Db, Query, sql};
+use tilewall_base::db::{BATCH, Db, Query, sql};
+use tilewall_shared::limits::MAX_COUNTED;
 
 use super::{index::ERA_IDS, terms};
-use crate::{
-    derived::page::{PageRequest, SearchResults},
-    pictures::{browse, counters, text},
+use crate::pictures::{
+    browse, counters,
+    page::{Page, PageRequest},
+    text,
 };
 
 /// How many of the newest texts PostgreSQL scans before it falls back to the term index.
 const RECENT_TEXTS: usize = 5000;
 
 /// Finds public pictures whose caption or author contains every query word, newest text first.
-pub async fn find(db: &Db, words: &str, page: PageRequest) -> Result<SearchResults> {
+pub async fn find(db: &Db, words: &str, page: PageRequest) -> Result<Page> {
     find_by_terms(db, &terms::query(words), page).await
 }
 
 /// Finds public pictures whose author is exactly `author`.
-pub async fn by_author(db: &Db, author: &str, page: PageRequest) -> Result<SearchResults> {
+pub async fn by_author(db: &Db, author: &str, page: PageRequest) -> Result<Page> {
     find_by_terms(db, &[vec![terms::author_term(author)]], page).await
 }
 
 /// Finds pictures whose text has at least one term from each group. The cursor is a text id.
+///
+/// Only the first page is counted. A search with `until` examines a bounded number of matches, so a
+/// page that is short, or even empty, may still have a next one.
 async fn find_by_terms(
     db: &Db,
     groups: &[Vec<String>],
-    PageRequest { after, limit }: PageRequest,
-) -> Result<SearchResults> {
+    PageRequest { after, limit, until }: PageRequest,
+) -> Result<Page> {
     if groups.is_empty() {
-        return Ok(SearchResults::default());
+        return Ok(Page::EMPTY);
     }
-    let (before, count) = (after.unwrap_or(u64::MAX), limit + 1);
+    let before = after.unwrap_or(u64::MAX);
+    let count = if after.is_none() || until.is_some() { MAX_COUNTED } else { limit + 1 };
     let mut texts = if db.is_sqlite() {
         query_sqlite(db, groups, before, count).await?
     } else {
         query_postgres(db, groups, before, count).await?
     };
-    let next = (texts.len() > limit).then(|| texts[limit - 1]);
+    let unexamined_after = texts.last().copied().filter(|_| texts.len() == count);
+    if let Some(until) = until {
+        for matches in std::mem::take(&mut texts).chunks(BATCH) {
+            texts.extend(text::placed_by(db, matches, until).await?);
+        }
+    }
+    let is_counted = after.is_none() && (unexamined_after.is_none() || texts.len() == MAX_COUNTED);
+    let total = is_counted.then_some(texts.len());
+    let next = if texts.len() > limit { Some(texts[limit - 1]) } else { unexamined_after };
     texts.truncate(limit);
     let ids = text::owners(db, texts).await?;
-    Ok(SearchResults { pictures: browse::public_by_ids(db, ids).await?, next })
+    Ok(Page { pictures: browse::public_by_ids(db, ids).await?, next, total })
 }
 
 async fn query_sqlite(

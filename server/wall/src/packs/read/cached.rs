@@ -49,8 +49,10 @@ fn prefix(wall: &OpenWall, pack: PackId, live_bytes: i64) -> String {
     format!("{:08x}-{pack}-{live_bytes}-", crc32fast::hash(wall.backend.identity.id.as_bytes()))
 }
 
-/// Returns the WebP of each packed slot whose record is intact, or nothing if the cache is off.
+/// Returns the WebP of each packed tile whose record is intact, or nothing if the cache is off.
+/// Pieces of full pictures are left out: a window would fetch a whole photograph for its thumbnail.
 pub(super) async fn tiles(wall: &OpenWall, slots: &[TileSlot]) -> Result<HashMap<TileId, Bytes>> {
+    let slots = Vec::from_iter(slots.iter().filter(|slot| !slot.tile.is_piece()));
     let mut packs: Vec<_> = slots.iter().map(|slot| slot.pack).filter(|id| *id != STAGED).collect();
     if packs.is_empty() || !wall.disk_cache.is_enabled() {
         return Ok(HashMap::new());

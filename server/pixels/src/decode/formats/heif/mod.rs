@@ -14,17 +14,15 @@ use heic_rs::{
 };
 use tilewall_shared::crop::RotateFlip;
 
-use crate::{
-    Raster,
-    decode::{
-        bitmap::Bitmap,
-        channels::Channels,
-        colour::{ColourSpace, SrgbTransform},
-        error::Error,
-        framing::Framing,
-        job::{DecodeCost, DecodeJob, TIMEOUT_SECONDS},
-        limits::DecodeLimits,
-    },
+use crate::decode::{
+    bitmap::Bitmap,
+    channels::Channels,
+    colour::{ColourSpace, SrgbTransform},
+    error::Error,
+    job::{DecodeCost, DecodeJob, TIMEOUT_SECONDS},
+    limits::DecodeLimits,
+    plan::SourceKind,
+    request::{Decoded, Target},
 };
 
 /// The memory needed in the worst case, a 10-bit 4:4:4 image that is not a grid. It is held as the
@@ -33,19 +31,19 @@ const BYTES_PER_PIXEL: u64 = 18;
 
 pub(crate) fn open(
     file: &[u8],
-    framing: Framing,
+    target: Target,
     limits: DecodeLimits,
 ) -> Result<DecodeJob<'_>, Error> {
     let container = parse_container(file)?;
     let primary = container.meta.primary;
     let pixels = limits.check_pixels(container.coded_size(primary, &container.props(primary)?)?)?;
     // The bitstream declares its own dimensions, which can differ from the ones checked above.
-    let bytes = pixels * BYTES_PER_PIXEL + 3 * framing.result_bytes();
+    let bytes = pixels * BYTES_PER_PIXEL + 3 * target.result_bytes(pixels);
     let cost = DecodeCost::Capped { bytes, seconds: TIMEOUT_SECONDS };
-    Ok(DecodeJob::new(cost, move || decode(file, framing)))
+    Ok(DecodeJob::new(cost, move || decode(file, target)))
 }
 
-fn decode(file: &[u8], framing: Framing) -> Result<Raster, Error> {
+fn decode(file: &[u8], target: Target) -> Result<Decoded, Error> {
     let container = parse_container(file)?;
     let properties = container.props(container.meta.primary)?;
     let (mut image, colours) = assemble::primary_image(&container)?;
@@ -74,9 +72,9 @@ fn decode(file: &[u8], framing: Framing) -> Result<Raster, Error> {
     };
     let to_srgb = SrgbTransform::new(space, Channels::Rgba);
     let size = (image.width, image.height);
-    let plan = framing.plan(size, orientation)?;
+    let plan = target.plan(size, orientation, SourceKind::Lossy)?;
     let bitmap = Bitmap { size, channels: Channels::Rgba, samples: image.data, to_srgb };
-    Ok(plan.apply(bitmap))
+    plan.apply(bitmap)
 }
 
 /// Parses the container. The file's brand is ignored, because each item declares its own codec.

@@ -19,9 +19,11 @@ use crate::decode::{
     channels::Channels,
     colour::{ColourSpace, SrgbTransform},
     error::Error,
-    framing::Framing,
     job::{DecodeCost, DecodeJob},
     limits::DecodeLimits,
+    plan::SourceKind,
+    request::Target,
+    scale::scale,
 };
 
 /// The decoder's own downscaling is crude, so at least this factor is left to the Lanczos filter.
@@ -32,7 +34,7 @@ const END_MARKER: [u8; 2] = [0xff, 0xd9];
 pub(crate) fn open(
     file: &[u8],
     orientation: Option<RotateFlip>,
-    framing: Framing,
+    target: Target,
     limits: DecodeLimits,
 ) -> Result<DecodeJob<'_>, Error> {
     let mut jpeg = read_headers(file.into())?;
@@ -40,7 +42,7 @@ pub(crate) fn open(
     let pixels = limits.check_pixels(stored)?;
     let exif = jpeg.exif().and_then(|exif| Orientation::from_exif_chunk(exif));
     let orientation = orientation.unwrap_or(RotateFlip::from_exif(exif.map_or(1, |o| o.to_exif())));
-    let mut plan = framing.plan(stored, orientation)?;
+    let plan = target.plan(stored, orientation, SourceKind::Lossy)?;
     let unmarked_end = match truncation::find_ending(file) {
         JpegEnding::Marked => None,
         JpegEnding::Unmarked(end) => Some(end),
@@ -59,7 +61,7 @@ pub(crate) fn open(
         2.0.. => (2.0, Some(JpegScale::Half)),
         _ => (1.0, None),
     };
-    plan.from = plan.from.scaled(1.0 / divisor, 1.0 / divisor);
+
     let options = jpeg.options().jpeg_set_out_colorspace(space).jpeg_set_scale(reduced);
     jpeg.set_options(options);
 
@@ -89,7 +91,9 @@ pub(crate) fn open(
             jpeg.icc_profile().and_then(|icc| SrgbTransform::new(ColourSpace::Icc(icc), channels));
         let bitmap = Bitmap { size: size(jpeg.output_dimensions()), channels, samples, to_srgb };
         drop(jpeg);
-        Ok(plan.apply(bitmap))
+        plan.draw(move |cut| {
+            Ok(scale(&bitmap, cut.from.scaled(1.0 / divisor, 1.0 / divisor), cut.scaled))
+        })
     }))
 }
 

@@ -21,19 +21,20 @@ use resvg::{
 use tilewall_shared::crop::{FileFormat, RotateFlip};
 
 use self::bitmaps::{BitmapSizes, DecodeBitmap};
-use crate::{
-    Raster,
-    decode::{
-        error::Error,
-        framing::Framing,
-        job::{DecodeCost, DecodeJob},
-    },
+use crate::decode::{
+    cut::Cut,
+    error::Error,
+    job::{DecodeCost, DecodeJob},
+    plan::SourceKind,
+    request::{Decoded, Target},
 };
 
 /// An SVG has no size in pixels, so its crop is planned as if its longer side had this many. The
 /// value exceeds the size of any result, which makes rounding to whole pixels harmless.
 const NOMINAL_SIDE: f32 = 65536.0;
 
+/// The longest side of an SVG's full picture.
+const MAX_KEPT_SIDE: u32 = 2048;
 /// The memory allowed for an SVG's tree, layers and embedded photographs.
 const RENDER_BYTES: u64 = 192 << 20;
 /// The time limit. A legitimate SVG renders in well under a second.
@@ -41,20 +42,23 @@ const TIMEOUT_SECONDS: u64 = 10;
 
 pub(crate) fn open<'a>(
     file: &'a [u8],
-    framing: Framing,
+    mut target: Target,
     decode: Box<DecodeBitmap<'a>>,
 ) -> DecodeJob<'a> {
-    let bytes = RENDER_BYTES + 3 * file.len() as u64 + 3 * framing.result_bytes();
+    if let Target::Picture(request) = &mut target {
+        request.keep.pixels = request.keep.pixels.min(MAX_KEPT_SIDE);
+    }
+    let bytes = RENDER_BYTES + 3 * file.len() as u64 + 3 * target.result_bytes(u64::MAX);
     let cost = DecodeCost::Capped { bytes, seconds: TIMEOUT_SECONDS };
-    DecodeJob::new(cost, move || render(file, framing, &decode))
+    DecodeJob::new(cost, move || render(file, target, &decode))
 }
 
-fn render(file: &[u8], framing: Framing, decode: &DecodeBitmap) -> Result<Raster, Error> {
+fn render(file: &[u8], target: Target, decode: &DecodeBitmap) -> Result<Decoded, Error> {
     let fonts = FontdbResolver::new(system_fonts);
     // The first parse only collects the embedded bitmaps. Labelling them all as PNG is harmless,
     // because `usvg` reads their sizes from their bytes.
     let bitmaps = Mutex::new(HashSet::new());
-    let mut tree = parse(file, &fonts, &|bitmap| {
+    let tree = parse(file, &fonts, &|bitmap| {
         bitmaps.lock().ok()?.insert(bitmap.clone());
         Some(ImageKind::PNG(bitmap))
     })?;
@@ -62,32 +66,33 @@ fn render(file: &[u8], framing: Framing, decode: &DecodeBitmap) -> Result<Raster
     let (width, height) = (tree.size().width(), tree.size().height());
     let zoom = NOMINAL_SIDE / width.max(height);
     let nominal = |length: f32| ((length * zoom).round() as u32).max(1);
-    let plan = framing.plan((nominal(width), nominal(height)), RotateFlip::NONE)?;
-    let (from, (across, down)) = (plan.from, plan.scaled);
-    let transform = Transform::from_scale(zoom, zoom)
-        .post_translate(-from.x as f32, -from.y as f32)
-        .post_scale(across as f32 / from.width as f32, down as f32 / from.height as f32);
-
+    let plan =
+        target.plan((nominal(width), nominal(height)), RotateFlip::NONE, SourceKind::Vector)?;
     let bitmaps = bitmaps.into_inner().expect("nothing panics while it is locked");
-    if !bitmaps.is_empty() {
-        let mut sizes = BitmapSizes::default();
+
+    plan.draw(|&Cut { from, scaled: (across, down), .. }| {
+        let transform = Transform::from_scale(zoom, zoom)
+            .post_translate(-from.x as f32, -from.y as f32)
+            .post_scale(across as f32 / from.width as f32, down as f32 / from.height as f32);
+        let mut canvas = Pixmap::new(across, down).expect("a cut is never empty");
+        if bitmaps.is_empty() {
+            resvg::render(&tree, transform, &mut canvas.as_mut());
+            return Ok(canvas.take_demultiplied());
+        }
+        let (mut sizes, mut prepared) = (BitmapSizes::default(), HashMap::new());
         sizes.measure(tree.root(), transform);
-        drop(tree);
-        let mut prepared = HashMap::new();
-        for bitmap in bitmaps {
-            match sizes.prepare(&bitmap, decode) {
+        for bitmap in &bitmaps {
+            match sizes.prepare(bitmap, decode) {
                 Ok(image) => drop(prepared.insert(bitmap, image)),
                 // Browsers also skip an unreadable bitmap and draw the rest.
                 Err(Error::NotAPicture | Error::Damaged | Error::Unsupported(_)) => {}
                 Err(error) => return Err(error),
             }
         }
-        tree = parse(file, &fonts, &|bitmap| prepared.get(&bitmap).cloned())?;
-    }
-
-    let mut canvas = Pixmap::new(across, down).expect("a plan is never empty");
-    resvg::render(&tree, transform, &mut canvas.as_mut());
-    Ok(plan.finish(canvas.take_demultiplied()))
+        let with_bitmaps = parse(file, &fonts, &|bitmap| prepared.get(&bitmap).cloned())?;
+        resvg::render(&with_bitmaps, transform, &mut canvas.as_mut());
+        Ok(canvas.take_demultiplied())
+    })
 }
 
 /// `resolve_bitmap` returns the image to draw for each embedded file that is not SVG.

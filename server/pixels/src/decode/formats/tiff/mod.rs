@@ -14,22 +14,23 @@ use self::{colours::PixelFormat, page::TiffImage};
 use super::jpeg;
 use crate::decode::{
     error::Error,
-    framing::Framing,
     job::{DecodeCost, DecodeJob, METADATA_BYTES, TIMEOUT_SECONDS},
     limits::DecodeLimits,
+    plan::SourceKind,
+    request::Target,
 };
 
 pub(crate) fn open(
     file: &[u8],
-    framing: Framing,
+    target: Target,
     limits: DecodeLimits,
 ) -> Result<DecodeJob<'_>, Error> {
     let (page, turn) = match page::choose_image(file)? {
-        (TiffImage::Jpeg(bytes), turn) => return jpeg::open(bytes, Some(turn), framing, limits),
+        (TiffImage::Jpeg(bytes), turn) => return jpeg::open(bytes, Some(turn), target, limits),
         (TiffImage::Page(page), turn) => (page, turn),
     };
     let pixels = limits.check_pixels(page.size)?;
-    let plan = framing.plan(page.size, turn)?;
+    let plan = target.plan(page.size, turn, SourceKind::Exact)?;
     let format = PixelFormat::of(&page)?;
     let output_bytes = pixels * format.channels().count() as u64;
     let bytes = (output_bytes + plan.working_bytes() + file.len() as u64)
@@ -45,7 +46,7 @@ pub(crate) fn open(
     Ok(DecodeJob::new(cost, move || {
         let mut builder = format.into_builder(page.size, page.icc.as_deref());
         blocks::read(file, &page, |at, samples| builder.put(at, samples))?;
-        Ok(plan.apply(builder.into_bitmap()))
+        plan.apply(builder.into_bitmap())
     }))
 }
 

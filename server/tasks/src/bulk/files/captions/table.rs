@@ -1,6 +1,7 @@
 //! Parses and validates the rows of a caption table, in any file format.
 
 use anyhow::{Context, Result, bail, ensure};
+use tilewall_pixels::decode::{Sizing, parse_side};
 use tilewall_shared::{
     grid::{BLOCK_TILES, Size},
     limits::Limits,
@@ -15,7 +16,6 @@ use super::{
     record::{SizeLimiter, TableRecord},
     warnings::{Quoted, TableWarnings},
 };
-use crate::bulk::files::sizing::{self, Sizing};
 
 const TEXT_COLUMNS: [Column; 3] = [Column::Caption, Column::Author, Column::Link];
 /// The values that a spreadsheet saves in place of a formula that failed.
@@ -108,7 +108,7 @@ fn parse_size(
 ) -> Result<Option<Sizing>> {
     let side = |name, cell: Option<&str>| {
         let cell = cell.unwrap_or("1");
-        sizing::parse_side(cell).ok().with_context(|| {
+        parse_side(cell).ok().with_context(|| {
             let cell = Quoted(cell);
             format!("the {name} {cell} is not a whole number of tiles from 1 to {BLOCK_TILES}")
         })

@@ -1,12 +1,16 @@
-//! The size requested for an imported picture, by `--size` or in a caption table.
+//! The size requested for a picture, in tiles.
 
 use std::{fmt, str::FromStr};
 
-use tilewall_shared::grid::{BLOCK_TILES, Size};
+use serde::{Deserialize, Serialize};
+use tilewall_shared::{
+    crop::{Pixels, size_for_aspect_ratio},
+    grid::{BLOCK_TILES, Size},
+};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Sizing {
-    /// The file is cropped to this shape.
+    /// The picture has this shape, whatever the file's.
     Exact(Size),
     /// The picture keeps its aspect ratio, with this many tiles on its long side.
     LongSide(u32),
@@ -19,7 +23,14 @@ pub enum Sizing {
 pub struct BadSizing;
 
 impl Sizing {
-    pub(crate) fn largest(self) -> Size {
+    pub(crate) fn for_image(self, image: Pixels) -> Size {
+        match self {
+            Self::Exact(size) => size,
+            Self::LongSide(side) => size_for_aspect_ratio(image, side),
+        }
+    }
+
+    pub fn largest(self) -> Size {
         match self {
             Self::Exact(size) => size,
             Self::LongSide(side) => Size::new(side, side),
@@ -51,7 +62,7 @@ impl FromStr for Sizing {
 
 /// Parses a number of tiles. Accepts `3.0` and `3,00`, which spreadsheets write, but not `3.000`,
 /// which may mean three thousand.
-pub(super) fn parse_side(text: &str) -> Result<u32, BadSizing> {
+pub fn parse_side(text: &str) -> Result<u32, BadSizing> {
     let whole = match text.trim().split_once(['.', ',']) {
         Some((whole, "0" | "00")) => whole,
         _ => text.trim(),

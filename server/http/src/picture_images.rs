@@ -1,0 +1,190 @@
+//! Routes for a picture's images: its full picture, its renditions, its sample frames and its tiles
+//! as one PNG. A long image is sent in parts as the client reads it, and stops at a takedown.
+
+use std::{io, num::NonZeroU32};
+
+use anyhow::{Context, Result, ensure};
+use axum::{
+    body::{Body, Bytes},
+    extract::{FromRequestParts, Path, Query},
+    http::{HeaderMap, HeaderValue, header, request::Parts},
+    response::Response,
+};
+use futures::{Stream, StreamExt, TryStreamExt, stream};
+use serde::Deserialize;
+use tilewall_pixels::{PngStream, media_type};
+use tilewall_shared::{
+    api::{ErrorBody, Picture},
+    full::FullFile,
+    grid::TILE_PX,
+    refusal::Refusal,
+    status::Status,
+};
+use tilewall_wall::{packs::full::StoredFile, pictures::states, pyramid::renditions::PictureImage};
+use utoipa::IntoParams;
+use utoipa_axum::routes;
+
+use super::{
+    ApiError, Reply, Routes, SharedApp,
+    auth::Caller,
+    headers,
+    pictures::{find_record, public_view},
+};
+
+/// A PNG of up to this many tiles (4 MB of pixels) is encoded in one piece and cached.
+const MAX_CACHED_TILES: u64 = 256;
+/// The tiles in each band of a larger PNG. A band always has at least one full row of tiles.
+const BAND_TILES: u32 = 64;
+
+pub(crate) fn routes() -> Routes {
+    Routes::new().routes(routes!(image)).routes(routes!(frames)).routes(routes!(tiles_png))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct ImageQuery {
+    /// Asks for a still rendition. Its long side is at least this many pixels, if that much is
+    /// kept, and under twice as many.
+    #[param(value_type = Option<u32>, minimum = 1)]
+    side: Option<NonZeroU32>,
+}
+
+/// Returns the full picture, or the pixels of the picture's tiles if none is kept. A receipt gives
+/// no access to a picture that is rejected, removed or quarantined.
+#[utoipa::path(get, path = "/api/pictures/{id}/image", params(("id" = i64, Path), ImageQuery),
+    responses((status = 200, content(("image/jpeg"), ("image/webp"), ("image/png"))), (status = 304), (status = 404, body = ErrorBody), (status = 410, body = ErrorBody)))]
+async fn image(Query(query): Query<ImageQuery>, viewing: Viewing) -> Reply<Response> {
+    let Viewing { app, picture, .. } = &viewing;
+    let image = match (query.side, picture.full) {
+        (Some(side), _) => app.images.rendition(picture, side.get()).await?,
+        (None, Some(full)) => app.images.full_file(picture, full.main_file()).await?,
+        (None, None) => PictureImage::Tiles,
+    };
+    viewing.respond(image).await
+}
+
+/// Returns up to eight frames of an animation, side by side. They are the frames that differ most.
+#[utoipa::path(get, path = "/api/pictures/{id}/frames", params(("id" = i64, Path)),
+    responses((status = 200, content_type = "image/webp"), (status = 304), (status = 404, body = ErrorBody), (status = 410, body = ErrorBody)))]
+async fn frames(viewing: Viewing) -> Reply<Response> {
+    viewing.picture.full.filter(|full| full.animated).ok_or(Refusal::NoSuchAddress)?;
+    let image = viewing.app.images.full_file(&viewing.picture, FullFile::Frames).await?;
+    viewing.respond(image).await
+}
+
+/// Returns a picture's tiles as one lossless PNG.
+#[utoipa::path(get, path = "/api/pictures/{id}/image.png", params(("id" = i64, Path)),
+    responses((status = 200, content_type = "image/png"), (status = 304), (status = 404, body = ErrorBody), (status = 410, body = ErrorBody)))]
+async fn tiles_png(viewing: Viewing) -> Reply<Response> {
+    viewing.respond(PictureImage::Tiles).await
+}
+
+/// A request for an image of the picture in the path, from a client who may see it.
+struct Viewing {
+    app: SharedApp,
+    request: HeaderMap,
+    picture: Picture,
+    /// The picture's digest, which is the ETag of an image that is sent in parts.
+    tag: u64,
+    caching: HeaderValue,
+}
+
+impl FromRequestParts<SharedApp> for Viewing {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, app: &SharedApp) -> Reply<Self> {
+        let caller = Caller::from_request_parts(parts, app).await?;
+        let id = Path::<i64>::from_request_parts(parts, app).await;
+        let Path(id) =
+            id.map_err(|rejection| Refusal::BadRequest { cause: rejection.body_text() })?;
+        let record = find_record(app, id).await?;
+        let privileged = match record.picture.status {
+            Status::Erased => return Err(Refusal::Erased.into()),
+            Status::Quarantined => caller.staff().is_some_and(|staff| staff.admin),
+            Status::Rejected | Status::Removed => caller.staff().is_some(),
+            Status::Pending | Status::Approved | Status::Placed => {
+                caller.staff().is_some() || caller.has_receipt(&record)
+            }
+        };
+        let tag =
+            record.digest.context("a picture that is not erased has no digest")?.cast_unsigned();
+        let picture = if privileged { record.picture } else { public_view(record)? };
+        let caching = if caller.is_anonymous() { headers::SHORT_CACHE } else { headers::PRIVATE };
+        Ok(Self { app: app.clone(), request: parts.headers.clone(), picture, tag, caching })
+    }
+}
+
+impl Viewing {
+    async fn respond(self, image: PictureImage) -> Reply<Response> {
+        match image {
+            PictureImage::Encoded(image) => {
+                let content_type = media_type(&image.bytes);
+                Ok(headers::image(&self.request, image, content_type, self.caching))
+            }
+            PictureImage::Stored(file) => self.stream_file(file).await,
+            PictureImage::Tiles if self.picture.size().tiles() <= MAX_CACHED_TILES => {
+                let png = self.app.images.picture(&self.picture).await?;
+                Ok(headers::image(&self.request, png, "image/png", self.caching))
+            }
+            PictureImage::Tiles => self.stream_png(),
+        }
+    }
+
+    async fn stream_file(self, file: StoredFile) -> Reply<Response> {
+        let (first, length) = (self.app.images.read_piece(&file, 0).await?, file.length());
+        let content_type = media_type(&first);
+        let rest = stream::try_unfold((self.app.clone(), file, 1), async |(app, file, index)| {
+            if index == file.piece_count() {
+                return Ok(None);
+            }
+            let piece = app.images.read_piece(&file, index).await?;
+            Ok(Some((piece, (app, file, index + 1))))
+        });
+        let mut response = self.stream(stream::once(async { Ok(first) }).chain(rest), content_type);
+        if response.status().is_success() {
+            response.headers_mut().insert(header::CONTENT_LENGTH, length.into());
+        }
+        Ok(response)
+    }
+
+    fn stream_png(self) -> Reply<Response> {
+        let Picture { id, width, height, .. } = self.picture;
+        let png = PngStream::new(width * TILE_PX, height * TILE_PX)?;
+        let bands =
+            stream::try_unfold((self.app.clone(), png, 0), move |(app, png, row)| async move {
+                if row == height {
+                    return Ok(None);
+                }
+                let end = height.min(row + (BAND_TILES / width).max(1));
+                let (band, png) = app.images.encode_rows(id, row..end, png).await?;
+                Ok(Some((band.into(), (app, png, end))))
+            });
+        Ok(self.stream(bands, "image/png"))
+    }
+
+    /// Responds with the parts, checking before each is sent that the picture is not taken down.
+    fn stream(
+        self,
+        parts: impl Stream<Item = Result<Bytes>> + Send + 'static,
+        content_type: &'static str,
+    ) -> Response {
+        let Self { app, request, picture: Picture { id, status, .. }, tag, caching } = self;
+        let checked = parts.and_then(move |part| {
+            let app = app.clone();
+            async move {
+                let now = states::status(app.wall.db(), id).await?;
+                let allowed = [status, Status::Approved, Status::Placed];
+                ensure!(
+                    now.is_some_and(|now| allowed.contains(&now)),
+                    "its picture was taken down"
+                );
+                Ok(part)
+            }
+        });
+        let body = Body::from_stream(checked.map_err(|error| {
+            tracing::warn!(error = format!("{error:#}"), "a download was broken off");
+            io::Error::other(error)
+        }));
+        headers::with_etag(&request, tag, body, content_type, caching)
+    }
+}

@@ -20,7 +20,7 @@ function regionInAddress() {
 }
 
 /** Returns the first view's centre in tiles, and its zoom in CSS pixels per tile. */
-function initialPose(wall, frame, { shape, cover }, subject, screen) {
+function initialPose(wall, frame, { shape, cover, has_full_pictures }, subject, picture, screen) {
   const fit = ({ x, y, width, height }, fill = 1, maxZoom = Infinity) => ({
     x: x + width / 2,
     y: y + height / 2,
@@ -30,18 +30,23 @@ function initialPose(wall, frame, { shape, cover }, subject, screen) {
   const clampPose = ({ x, y, zoom }) => ({
     x: clamp(x, 0, frame.width),
     y: clamp(y, 0, frame.height),
-    zoom: clamp(zoom, whole.zoom * framing.min_zoom_factor, framing.max_zoom),
+    zoom: clamp(zoom, whole.zoom * framing.min_zoom_factor, has_full_pictures ? framing.max_full_zoom : framing.max_zoom),
   });
   const region = regionInAddress();
   if (region) return clampPose(fit(region));
   if (subject) {
+    const [across, down] = framing.picture_fill;
+    const room = screen.width > framing.min_width_for_card ? screen.width - 2 * framing.card_margin : screen.width * across;
+    const largest = { ...fit(subject), zoom: Math.min(room / subject.width, (screen.height * down) / subject.height) };
+    const isTile = location.pathname.includes("/t/");
+    if (!isTile && picture.full?.window[2] > picture.width * framing.actual_size + 1) return clampPose(largest);
     const maxZoom = Math.max(screen.width, screen.height) / framing.min_tiles_across;
-    const { x, y, zoom } = fit(subject, framing.picture_fill, clamp(maxZoom, framing.actual_size, framing.max_fit_zoom));
+    const zoom = Math.min(largest.zoom, clamp(maxZoom, framing.actual_size, framing.max_fit_zoom));
     const step = framing.actual_size / devicePixelRatio;
-    return clampPose({ x, y, zoom: zoom > step ? Math.floor(zoom / step) * step : zoom });
-  }
+    return clampPose({ ...largest, zoom: zoom >= 2 * step ? Math.floor(zoom / step) * step : zoom });
+}
   const legible = wall.tiles > framing.large_picture_tiles * wall.pictures ? framing.large_legible_zoom : framing.legible_zoom;
-  if (cover || whole.zoom >= framing.nearly_legible * legible) return whole;
+  if (cover || stage.closest(".embed") || whole.zoom >= framing.nearly_legible * legible) return whole;
   const middle = shape ? Infinity : Math.floor(Math.sqrt(wall.tiles)) / 2;
   return { x: Math.min(middle, whole.x), y: Math.min(middle, whole.y), zoom: legible };
 }
@@ -68,7 +73,7 @@ async function show() {
   const [background, frame] = [site.background, site.shape ?? wall];
   const screen = stage.parentElement.getBoundingClientRect();
   const [subject, picture] = [stage.dataset.subject, stage.dataset.picture].map((json) => JSON.parse(json));
-  const { x, y, zoom } = initialPose(wall, frame, site, subject, screen);
+  const { x, y, zoom } = initialPose(wall, frame, site, subject, picture, screen);
   const [halfWidth, halfHeight] = [screen.width / zoom / 2, screen.height / zoom / 2];
   const [left, top] = [Math.max(x - halfWidth, 0), Math.max(y - halfHeight, 0)];
   const within = ({ width, height }) => ({ left, top, right: Math.min(x + halfWidth, width), bottom: Math.min(y + halfHeight, height) });
@@ -93,7 +98,7 @@ async function show() {
     const image = Object.assign(new Image(), { alt: "", draggable: false });
     // The extra half pixel hides the seams between chunks.
     place(image, (x - left) * zoom, (y - top) * zoom, side * zoom + 0.5, side * zoom + 0.5);
-    image.className = draft ? "draft" : magnification >= framing.crisp_magnification ? "pixels" : "";
+    image.className = draft ? "draft" : magnification >= framing.crisp_magnification && !site.has_full_pictures ? "pixels" : "";
     stage.append(image);
     image.src = `/chunks/${level}/${col}/${row}${draft ? ".draft" : ""}.jpg?v=${version}&on=${background.slice(1)}`;
     try {

@@ -150,7 +150,7 @@ async fn each_bad_field_is_refused_with_its_cause() {
         (("author", &*huge), "422 text_too_long: The author is longer than the limit of 60"),
         (("link", "javascript:alert(1)"), "422 bad_link"),
         (("licence", "An older one"), "409 licence_changed"),
-        (("crop", "0,0,1"), "422 bad_crop: `crop` is x,y,width,height"),
+        (("crop", "0,0,1"), "422 bad_crop: `crop` or `window` is x,y,width,height"),
         (("crop", "2,0,1,1"), "422 bad_crop: The crop lies outside the picture"),
         (("crop", "0,0,NaN,1"), "422 bad_crop"),
         (("rotate", "45"), "422 bad_crop: `rotate` is 0, 90, 180 or 270"),

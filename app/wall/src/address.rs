@@ -1,5 +1,5 @@
-//! Parses and builds the wall's URLs. The path names a picture or tile, the query names a list and
-//! a moment in history, and the fragment is the visible region.
+//! Parses and builds the wall's URLs. The path names a picture or tile. The query names a list, how
+//! the list and the picture are shown, and a moment in history. The fragment is the visible region.
 //!
 //! A static export has only one path, so it keeps everything in the fragment:
 //! `/p/7?list=newest#3,4,20,12.5` becomes `#p/7&list=newest&3,4,20,12.5`.
@@ -8,6 +8,9 @@ use tilewall_shared::{api::PictureId, framing::FRAMING, grid::TilePos, history::
 
 use super::logic::geometry::{WallArea, WallPoint};
 use crate::{api, router, site::is_static_export};
+
+const ON_WALL: &str = "view=wall";
+const FULL_SCREEN: &str = "full=1";
 
 /// The picture or tile that a URL points to.
 #[derive(Clone, Copy, PartialEq)]
@@ -33,7 +36,7 @@ impl LinkTarget {
     }
 }
 
-/// The kind of list that is open in the side panel.
+/// The kind of list that is open.
 #[derive(Clone, PartialEq)]
 pub enum PictureList {
     InView,
@@ -74,6 +77,9 @@ impl PictureList {
 pub struct WallAddress {
     pub target: Option<LinkTarget>,
     pub list: Option<PictureList>,
+    /// Whether the list is shown on the wall, rather than as a gallery.
+    pub is_on_wall: bool,
+    pub is_full_screen: bool,
     pub moment: Option<Moment>,
     pub region: Option<WallArea>,
 }
@@ -90,6 +96,8 @@ impl WallAddress {
         Self {
             target: in_path.or_else(|| parts().find_map(LinkTarget::parse)),
             list: parts().find_map(PictureList::parse),
+            is_on_wall: parts().any(|part| part == ON_WALL),
+            is_full_screen: parts().any(|part| part == FULL_SCREEN),
             moment: parts().find_map(|part| Moment::parse(part.strip_prefix("at=")?)),
             region: fragment.split('&').find_map(parse_region),
         }
@@ -104,7 +112,11 @@ impl WallAddress {
     pub fn url(&self) -> String {
         let target = self.target.map(LinkTarget::path);
         let moment = self.moment.map(|it| format!("at={it}"));
-        let query = join_params([self.list.as_ref().map(PictureList::query), moment]);
+        let on_wall = (self.is_on_wall && self.list.is_some()).then(|| ON_WALL.into());
+        let full_screen =
+            (self.is_full_screen && self.target.is_some()).then(|| FULL_SCREEN.into());
+        let query =
+            join_params([self.list.as_ref().map(PictureList::query), on_wall, full_screen, moment]);
         let region = self.region.map(format_region);
         if is_static_export() {
             return format!("#{}", join_params([target, query, region]).unwrap_or_default());

@@ -62,7 +62,7 @@ impl AddressBar {
     /// if no further panel has opened, so that Back returns to the previous picture.
     pub fn record(self, open: WallAddress, force_push: bool) {
         let (open, current) = (open.open_panels(), WallAddress::current().open_panels());
-        if self.is_going_back.get_value() || open == current {
+        if self.is_going_back.get_value() || open.url() == current.url() {
             return;
         }
         // Otherwise the region would be refitted when a panel resizes the canvas.
@@ -72,14 +72,19 @@ impl AddressBar {
         let panel_count = |it: &WallAddress| {
             u8::from(it.target.is_some())
                 + u8::from(it.list.is_some())
+                + u8::from(it.target.is_some() && it.is_full_screen)
                 + u8::from(it.moment.is_some())
         };
         let url = self.with_view(open.clone()).url();
+        // Replacing the entry that the visitor arrived on would make Back leave the site.
+        let leaves_arrival = router::entry_state().is_none()
+            && open.target.is_some()
+            && open.target != current.target;
         // An entry's state is the URL of the panels that were open in the previous entry.
         if panel_count(&open) <= panel_count(&current) && router::entry_state() == Some(open.url())
         {
             self.is_going_back.set_value(history().back().is_ok());
-        } else if panel_count(&open) > panel_count(&current) || force_push {
+        } else if panel_count(&open) > panel_count(&current) || force_push || leaves_arrival {
             router::push(&url, &current.url());
         } else {
             router::replace(&url);
@@ -94,7 +99,7 @@ impl AddressBar {
     fn region(self) -> Option<WallArea> {
         let viewer = self.viewer;
         match viewer.anchor() {
-            Anchor::Home | Anchor::Target(_) | Anchor::Pending => None,
+            Anchor::Home | Anchor::Target(_) | Anchor::FullPicture(_) | Anchor::Pending => None,
             Anchor::WholeWall
                 if viewer.pose_for(Anchor::WholeWall) == viewer.pose_for(Anchor::Home) =>
             {

@@ -12,6 +12,7 @@ mod gestures;
 mod layers;
 mod live_updates;
 mod navigation;
+mod nearby;
 mod opening;
 mod painter;
 mod picture_refresh;

@@ -18,8 +18,8 @@ use super::{
     },
     opening,
     picture_refresh::keep_picture_fresh,
-    source::with_retries,
-    viewer::Viewer,
+    source::{not_found, with_retries},
+    viewer::{Viewer, set_if_changed},
 };
 use crate::{api::ApiError, effect, router, site, ui::toast, words};
 
@@ -33,6 +33,9 @@ pub struct Navigation {
     pub viewer: Viewer,
     pub open: RwSignal<Option<Picture>>,
     pub list: RwSignal<Option<PictureList>>,
+    /// Whether the visitor has chosen to see the list on the wall, rather than as a gallery.
+    is_on_wall: RwSignal<bool>,
+    pub is_full_screen: RwSignal<bool>,
     /// The URL's reference to the open picture, or to the picture that is being fetched.
     target: RwSignal<Option<LinkTarget>>,
     /// The link to the browser's history. An embed has none, since the history belongs to its host.
@@ -49,12 +52,15 @@ pub struct Navigation {
 
 impl Navigation {
     pub fn new(viewer: Viewer, writes_address: bool) -> Self {
-        let WallAddress { target, list, moment, .. } = WallAddress::current();
+        let WallAddress { target, list, moment, is_on_wall, is_full_screen, .. } =
+            WallAddress::current();
         viewer.set_moment(moment);
         let this = Self {
             viewer,
             open: RwSignal::new(opening::take_over(viewer)),
             list: RwSignal::new(list),
+            is_on_wall: RwSignal::new(is_on_wall),
+            is_full_screen: RwSignal::new(is_full_screen),
             target: RwSignal::new(target),
             address_bar: writes_address.then(|| AddressBar::new(viewer)),
             force_push: StoredValue::new(false),
@@ -78,6 +84,11 @@ impl Navigation {
                 untrack(|| this.close());
             }
         });
+        effect(move || {
+            if this.list.read().is_none() {
+                set_if_changed(this.is_on_wall, false);
+            }
+        });
         let on_taken_down = Callback::new(move |()| {
             toast(&words::TAKEN_DOWN.get());
             this.close();
@@ -94,8 +105,8 @@ impl Navigation {
         this
     }
 
-    /// Opens the picture at a point of the screen without moving the camera. If the picture is too
-    /// small to have been aimed at, zooms in instead.
+    /// Opens the picture at a point of the screen without moving the camera, or shows it full screen
+    /// if it is open already. If the picture is too small to have been aimed at, zooms in instead.
     pub fn open_at(self, point: ScreenPoint) {
         let (viewer, camera) = (self.viewer, self.viewer.current_camera());
         let Some(wall) = viewer.wall.get_untracked().filter(|_| viewer.anchor() != Anchor::Pending)
@@ -103,6 +114,15 @@ impl Navigation {
             return;
         };
         let Some(tile) = camera.tile_at(point) else { return self.close() };
+        if self
+            .open
+            .read_untracked()
+            .as_ref()
+            .and_then(Picture::rect)
+            .is_some_and(|it| it.contains(tile))
+        {
+            return self.is_full_screen.set(true);
+        }
         let too_small = move |size: Size| {
             f64::from(size.width.max(size.height)) * camera.pose.zoom < MIN_TAP_TARGET_PX
         };
@@ -114,7 +134,6 @@ impl Navigation {
             move |found| match found {
                 Ok(picture) if too_small(picture.size()) => zoom_in(),
                 Ok(picture) if self.is_placed_later(&picture) => self.close(),
-                Ok(picture) if self.open.read_untracked().as_ref() == Some(&picture) => {}
                 Ok(picture) => {
                     self.save_view();
                     // Otherwise the whole wall would be refitted when the panel opens.
@@ -151,19 +170,48 @@ impl Navigation {
         );
     }
 
-    /// Opens the picture next to the open one, and flies to it.
-    pub fn open_neighbour(self, direction: Direction) {
-        let Some(from) = self.open.read_untracked().as_ref().and_then(Picture::rect) else {
-            return;
-        };
+    /// Opens a listed picture: full screen from the gallery, and otherwise on the wall.
+    pub fn open_from_list(self, picture: Picture) {
+        if untrack(|| self.is_gallery()) {
+            self.is_full_screen.set(true);
+            self.step_to(picture);
+        } else {
+            self.visit(picture);
+        }
+    }
+
+    /// Replaces the open picture with the one before or after it. The wall follows, unless a gallery
+    /// covers it.
+    pub fn step_to(self, picture: Picture) {
+        *self.request_serial.write_value() += 1;
+        match untrack(|| self.is_gallery() && self.is_full_screen.get()) {
+            true => self.open_picture(picture),
+            false => self.fly_to(picture),
+        }
+    }
+
+    /// Finds the picture next to the open one on the wall, and the tile at which it was reached.
+    pub async fn find_neighbour(
+        self,
+        direction: Direction,
+    ) -> Result<(Picture, TilePos), ApiError> {
+        let from =
+            self.open.read_untracked().as_ref().and_then(Picture::rect).ok_or_else(not_found)?;
         let through = self
             .entry_tile
             .get_value()
             .filter(|tile| from.contains(*tile))
             .unwrap_or(from.origin());
-        let (source, wall) = (self.viewer.source, self.viewer.current_camera().bounds());
+        self.viewer
+            .source
+            .neighbour(self.viewer.current_camera().bounds(), from, through, direction)
+            .await
+    }
+
+    /// Opens the picture next to the open one, and flies to it.
+    pub fn open_neighbour(self, direction: Direction) {
         let request = move || async move {
-            let (picture, tile) = source.neighbour(wall, from, through, direction).await?;
+            let (picture, tile) = self.find_neighbour(direction).await?;
             self.entry_tile.set_value(Some(tile));
             Ok(picture)
         };
@@ -174,10 +222,41 @@ impl Navigation {
         });
     }
 
+    /// Returns whether the open list is shown as a gallery, and subscribes to changes.
+    pub fn is_gallery(self) -> bool {
+        !self.is_on_wall.get()
+            && self.list.read().as_ref().is_some_and(|list| *list != PictureList::InView)
+    }
+
+    /// Switches the open list between the gallery and the wall.
+    pub fn switch_view(self) {
+        self.begin_visit();
+        self.is_on_wall.update(|is_on_wall| *is_on_wall = !*is_on_wall);
+    }
+
+    /// Leaves the full-screen view and the gallery, and flies to the open picture.
+    pub fn show_open_on_wall(self) {
+        self.is_on_wall.set(true);
+        self.is_full_screen.set(false);
+        if let Some(picture) = self.open.get_untracked() {
+            self.visit(picture);
+        }
+    }
+
+    /// Returns from the full-screen view to the gallery, or to the picture on the wall.
+    pub fn leave_full_screen(self) {
+        if untrack(|| self.is_gallery()) {
+            self.close()
+        } else {
+            set_if_changed(self.is_full_screen, false)
+        }
+    }
+
     /// Replaces the open picture with a list. Back returns to the picture.
     pub fn show_list(self, list: PictureList) {
         self.begin_visit();
         self.close();
+        self.is_on_wall.set(false);
         self.list.set(Some(list));
     }
 
@@ -186,7 +265,8 @@ impl Navigation {
             *self.request_serial.write_value() += 1;
             self.open.set(None);
             self.target.set(None);
-            if matches!(self.viewer.anchor(), Anchor::Target(_)) {
+            self.is_full_screen.set(false);
+            if matches!(self.viewer.anchor(), Anchor::Target(_) | Anchor::FullPicture(_)) {
                 self.viewer.set_anchor(Anchor::Free);
             }
         }
@@ -205,8 +285,9 @@ impl Navigation {
     }
 
     fn fly_to(self, picture: Picture) {
-        if let Some(place) = picture.rect() {
-            self.viewer.move_to_anchor(Anchor::Target(place), true);
+        if let Some(anchor) = Anchor::of(&picture) {
+            // Behind the full-screen view, nobody would see a flight.
+            self.viewer.move_to_anchor(anchor, !self.is_full_screen.get_untracked());
         }
         self.open_picture(picture);
     }
@@ -232,7 +313,8 @@ impl Navigation {
 
     fn record(self, address_bar: AddressBar) {
         let (target, list, moment) = (self.target.get(), self.list.get(), self.viewer.moment.get());
-        let open = WallAddress { target, list, moment, region: None };
+        let (is_on_wall, is_full_screen) = (self.is_on_wall.get(), self.is_full_screen.get());
+        let open = WallAddress { target, list, is_on_wall, is_full_screen, moment, region: None };
         address_bar.record(open, std::mem::take(&mut *self.force_push.write_value()));
     }
 
@@ -246,7 +328,8 @@ impl Navigation {
         *self.request_serial.write_value() += 1;
         let serial = self.request_serial.get_value();
         self.viewer.spawn(async move {
-            let (version, found) = (self.viewer.version(), with_retries(request).await);
+            let (version, found) =
+                (self.viewer.version(), self.viewer.report_if_slow(with_retries(request)).await);
             if self.request_serial.get_value() == serial {
                 then(found);
                 // An update that arrived during the request may have made the response stale.
@@ -269,6 +352,8 @@ impl Navigation {
         if *self.list.read_untracked() != address.list {
             self.list.set(address.list.clone());
         }
+        set_if_changed(self.is_on_wall, address.is_on_wall);
+        set_if_changed(self.is_full_screen, address.is_full_screen);
         self.viewer.set_moment(address.moment);
         self.go_to_address(address, animated);
     }
@@ -277,16 +362,20 @@ impl Navigation {
         let viewer = self.viewer;
         *self.request_serial.write_value() += 1;
         self.target.set(target);
-        let open_rect =
-            self.open.read_untracked().as_ref().and_then(|open| match (target?, open.rect()?) {
-                (LinkTarget::Picture(id), place) => (id == open.id).then_some(place),
-                (LinkTarget::Tile(tile), place) => place.contains(tile).then_some(place),
-            });
+        let open_anchor = self.open.read_untracked().as_ref().and_then(|open| {
+            let is_target = match target? {
+                LinkTarget::Picture(id) => id == open.id,
+                LinkTarget::Tile(tile) => open.rect()?.contains(tile),
+            };
+            Anchor::of(open).filter(|_| is_target)
+        });
+        // An embed has no tools for finding anything, so it starts on the whole wall.
+        let home = if self.address_bar.is_some() { Anchor::Home } else { Anchor::WholeWall };
         let anchor = match (region, target) {
             (Some(region), _) => Some(Anchor::Region(region)),
             (None, Some(LinkTarget::Tile(tile))) => Some(Anchor::Target(Size::ONE.at(tile))),
-            (None, Some(LinkTarget::Picture(_))) => open_rect.map(Anchor::Target),
-            (None, None) => Some(Anchor::Home),
+            (None, Some(LinkTarget::Picture(_))) => open_anchor,
+            (None, None) => Some(home),
         };
         match anchor {
             Some(anchor) => viewer.move_to_anchor(anchor, animated),
@@ -294,7 +383,7 @@ impl Navigation {
             None => viewer.set_anchor(Anchor::Pending),
         }
         let Some(target) = target else { return self.open.set(None) };
-        if open_rect.is_some() {
+        if open_anchor.is_some() {
             return;
         }
         let request = move || async move {
@@ -306,8 +395,11 @@ impl Navigation {
         self.request_picture(request, move |found| {
             let found = found.map_err(|error| toast(&error_message(&error, target))).ok();
             if anchor.is_none() {
-                let place = found.as_ref().and_then(Picture::rect);
-                viewer.move_to_anchor(place.map_or(Anchor::Home, Anchor::Target), animated);
+                viewer
+                    .move_to_anchor(found.as_ref().and_then(Anchor::of).unwrap_or(home), animated);
+            }
+            if found.is_none() {
+                self.is_full_screen.set(false);
             }
             self.open.set(found);
         });

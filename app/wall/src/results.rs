@@ -1,26 +1,37 @@
-//! Loads the pictures of the open list, and keeps them in sync with the camera and the wall.
+//! Loads the pictures of the open list, page by page, and keeps them in sync with the wall.
 
 use gloo::timers::{callback::Timeout, future::TimeoutFuture};
 use leptos::prelude::*;
-use tilewall_shared::{api::Picture, grid::Rect};
+use tilewall_shared::{
+    api::{Picture, PictureId},
+    grid::{ChunkId, Rect},
+    history::Moment,
+};
 
 use crate::{
     address::PictureList,
     api::ApiError,
     effect,
+    logic::lists::ListPage,
     navigation::Navigation,
     site::site,
-    source::search::{SearchPage, SearchQuery},
-    viewer::Viewer,
+    source::lists::ListQuery,
+    viewer::{Viewer, set_if_changed},
 };
 
 /// The list of pictures in view covers a square of this many tiles around the centre of the view.
 const IN_VIEW_SIDE: u32 = 8;
-/// After a change, a text search is repeated after each of these delays, because edited text is
-/// indexed slightly later than the change is announced.
-const REPEAT_SEARCH_MS: [u32; 3] = [1000, 4000, 16_000];
-/// The extra debounce delay of a search by content, which costs the server more than a text search.
-const CONTENT_DEBOUNCE_MS: u32 = 300;
+/// After a change, the first page is refetched after each of these delays too, because text and
+/// content are indexed later than the change is announced.
+const REPEAT_SEARCH_MS: [u32; 2] = [4000, 16_000];
+/// The least time between two refetches of the first page.
+const REFRESH_MS: u32 = 1000;
+/// The same for a search by content, which costs the server much more.
+const CONTENT_REFRESH_MS: u32 = 10_000;
+/// The delay before a search by content starts, or a list follows the timeline's slider.
+const DEBOUNCE_MS: u32 = 300;
+/// A change that touches listed pictures in more regions than this makes the list start again.
+const MAX_RECHECKED_REGIONS: usize = 16;
 
 #[derive(Clone, Copy)]
 pub struct ListResults {
@@ -31,94 +42,8 @@ pub struct ListResults {
     pub highlighted: RwSignal<Option<Rect>>,
 }
 
-#[derive(Clone, PartialEq)]
-enum ListQuery {
-    InView,
-    Newest,
-    Search(SearchQuery),
-}
-
-fn main_query(list: PictureList) -> Option<ListQuery> {
-    Some(match list {
-        PictureList::InView => ListQuery::InView,
-        PictureList::Newest => ListQuery::Newest,
-        PictureList::Search(words) => ListQuery::Search(SearchQuery::Words(words)),
-        PictureList::Similar(id) => ListQuery::Search(SearchQuery::Similar(id)),
-        PictureList::SameAuthor(id) => ListQuery::Search(SearchQuery::SameAuthor(id)),
-    })
-}
-
-fn content_query(list: PictureList) -> Option<ListQuery> {
-    match list {
-        PictureList::Search(words) if site().content_search => {
-            Some(ListQuery::Search(SearchQuery::Content(words)))
-        }
-        _ => None,
-    }
-}
-
 impl ListResults {
     pub fn new(navigation: Navigation) -> Self {
-        let main = ResultSection::new(navigation, main_query);
-        let by_content = ResultSection::new(navigation, content_query);
-        Self { main, by_content, highlighted: RwSignal::new(None) }
-    }
-
-    /// Returns the content matches that are not also in the main section.
-    pub fn content_only(self) -> Vec<Picture> {
-        let (main, mut content_only) = (self.main.pictures.read(), self.by_content.pictures.get());
-        content_only.retain(|picture| main.iter().all(|other| other.id != picture.id));
-        content_only
-    }
-
-    /// Returns the rectangles of all matches, or nothing if the open list is not a search.
-    pub fn match_rects(self) -> Vec<Rect> {
-        if !matches!(self.main.query(), Some(ListQuery::Search(_))) {
-            return Vec::new();
-        }
-        let (main, by_content) = (self.main.pictures.read(), self.by_content.pictures.read());
-        main.iter().chain(by_content.iter()).filter_map(Picture::rect).collect()
-    }
-}
-
-/// One section of the list, which has its own query and pagination.
-#[derive(Clone, Copy)]
-pub struct ResultSection {
-    list: RwSignal<Option<PictureList>>,
-    query_for: fn(PictureList) -> Option<ListQuery>,
-    pub pictures: RwSignal<Vec<Picture>>,
-    /// The result of the last load, or `None` while the first page or a further page is loading.
-    pub outcome: RwSignal<Option<Result<(), ApiError>>>,
-    pub has_more: RwSignal<bool>,
-    reload: Trigger,
-    pagination: StoredValue<Pagination>,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Pagination {
-    /// The serial number of the latest request.
-    latest_request: u32,
-    /// Responses to requests up to this number are ignored, because a later response has arrived or
-    /// the query has changed.
-    superseded: u32,
-    wanted_pages: usize,
-    /// The number of pages loaded.
-    pages: usize,
-    /// The cursor of the next page.
-    next: Option<usize>,
-}
-
-impl ResultSection {
-    fn new(navigation: Navigation, query_for: fn(PictureList) -> Option<ListQuery>) -> Self {
-        let this = Self {
-            list: navigation.list,
-            query_for,
-            pictures: RwSignal::default(),
-            outcome: RwSignal::default(),
-            has_more: RwSignal::default(),
-            reload: Trigger::new(),
-            pagination: StoredValue::default(),
-        };
         let viewer = navigation.viewer;
         // The area is frozen while a picture is open, so that the list is unchanged on return.
         let central_area = Memo::new(move |before: Option<&Option<Rect>>| {
@@ -129,144 +54,257 @@ impl ResultSection {
                 before.copied().flatten()
             }
         });
-        this.follow_changes(viewer, central_area);
-        this.follow_query(viewer, central_area);
+        let main_query = Memo::new(move |_| {
+            Some(match navigation.list.get()? {
+                PictureList::InView => ListQuery::Within(central_area.get()),
+                PictureList::Newest => ListQuery::Newest,
+                PictureList::Search(words) => ListQuery::Words(words),
+                PictureList::Similar(id) => ListQuery::Similar(id),
+                PictureList::SameAuthor(id) => ListQuery::SameAuthor(id),
+            })
+        });
+        let content_query = Memo::new(move |_| match navigation.list.get()? {
+            PictureList::Search(words) if site().content_search => Some(ListQuery::Content(words)),
+            _ => None,
+        });
+        let main = ResultSection::new(viewer, main_query, None);
+        let by_content = ResultSection::new(viewer, content_query, Some(main.loaded));
+        Self { main, by_content, highlighted: RwSignal::new(None) }
+    }
+
+    pub fn sections(self) -> [ResultSection; 2] {
+        [self.main, self.by_content]
+    }
+
+    /// Returns the rectangles of all listed pictures, or nothing for the list of those in view.
+    pub fn match_rects(self) -> Vec<Rect> {
+        if matches!(*self.main.query.read(), Some(ListQuery::Within(_))) {
+            return Vec::new();
+        }
+        let [main, by_content] = self.sections().map(|section| section.pictures.read());
+        main.iter().chain(by_content.iter()).filter_map(Picture::rect).collect()
+    }
+
+    /// Returns the pictures before and after one that is listed, or `None` if it is not listed. Near
+    /// the end of what is loaded, this also loads the next page.
+    pub fn around(self, id: PictureId) -> Option<[Option<Picture>; 2]> {
+        let [main, by_content] = self.sections().map(|section| section.pictures.read());
+        let index = main.iter().chain(by_content.iter()).position(|picture| picture.id == id)?;
+        let (section, left) = match index.checked_sub(main.len()) {
+            None => (self.main, main.len() - index),
+            Some(index) => (self.by_content, by_content.len() - index),
+        };
+        if left <= 3 {
+            untrack(|| section.load_more());
+        }
+        let at = |index: usize| main.iter().chain(by_content.iter()).nth(index).cloned();
+        Some([index.checked_sub(1).and_then(at), at(index + 1)])
+    }
+}
+
+/// One section of the list, which has its own query and pagination.
+#[derive(Clone, Copy)]
+pub struct ResultSection {
+    viewer: Viewer,
+    query: Memo<Option<ListQuery>>,
+    pub loaded: RwSignal<ListPage>,
+    /// The loaded pictures, without any that an earlier section lists.
+    pub pictures: Memo<Vec<Picture>>,
+    /// The result of the last load, or `None` while the first page or a further page is loading.
+    pub outcome: RwSignal<Option<Result<(), ApiError>>>,
+    /// Whether the start of the list is in view. New pictures are added only then, since they would
+    /// shift every row.
+    pub is_at_start: RwSignal<bool>,
+    /// Whether the first page may have changed since it was fetched.
+    is_stale: RwSignal<bool>,
+    is_refreshing: RwSignal<bool>,
+    /// Increases whenever the list starts again, so that responses to older requests are ignored.
+    generation: StoredValue<u32>,
+}
+
+impl ResultSection {
+    fn new(
+        viewer: Viewer,
+        query: Memo<Option<ListQuery>>,
+        earlier: Option<RwSignal<ListPage>>,
+    ) -> Self {
+        let loaded = RwSignal::<ListPage>::default();
+        let pictures = Memo::new(move |_| {
+            let mut pictures = loaded.read().pictures.clone();
+            if let Some(earlier) = earlier.filter(|_| !pictures.is_empty()).map(|it| it.read()) {
+                pictures
+                    .retain(|picture| earlier.pictures.iter().all(|other| other.id != picture.id));
+            }
+            pictures
+        });
+        let [is_at_start, is_stale, is_refreshing] = [true, false, false].map(RwSignal::new);
+        let (outcome, generation) = (RwSignal::new(None), StoredValue::new(0));
+        let this = Self {
+            viewer,
+            query,
+            loaded,
+            pictures,
+            outcome,
+            is_at_start,
+            is_stale,
+            is_refreshing,
+            generation,
+        };
+        this.follow_query();
+        this.follow_changes();
         this
     }
 
-    fn query(self) -> Option<ListQuery> {
-        self.list.get().and_then(self.query_for)
-    }
-
-    /// Refetches all the loaded pages.
-    pub fn refresh(self) {
-        self.pagination.write_value().pages = 0;
-        self.reload.notify();
-    }
-
-    pub fn show_more(self) {
-        let pages = self.pagination.get_value().pages;
-        if pages > 0 {
-            self.pagination.write_value().wanted_pages = pages + 1;
-            self.outcome.set(None);
-            self.reload.notify();
-        }
-    }
-
-    fn follow_changes(self, viewer: Viewer, central_area: Memo<Option<Rect>>) {
-        let repeat_timers = StoredValue::new_local(Vec::new());
+    fn follow_query(self) {
+        let moment = Memo::new(move |_| self.viewer.moment.get().unwrap_or(Moment::NOW));
+        let mut before = None;
         effect(move || {
-            let touched =
-                |place: Option<Rect>| place.is_some_and(|place| viewer.has_changed(place));
-            viewer.changes.track();
-            let query = untrack(|| self.query());
-            let outdated = match query {
-                Some(ListQuery::InView) => touched(central_area.get_untracked()),
-                Some(ListQuery::Newest) => true,
-                _ => self.pictures.read_untracked().iter().any(|found| touched(found.rect())),
-            };
-            if outdated {
-                self.refresh();
-            }
-            if outdated && matches!(query, Some(ListQuery::Search(SearchQuery::Words(_)))) {
-                let repeat_after = |delay| Timeout::new(delay, move || self.refresh());
-                repeat_timers.set_value(REPEAT_SEARCH_MS.map(repeat_after).into());
-            }
-        });
-    }
-
-    fn follow_query(self, viewer: Viewer, central_area: Memo<Option<Rect>>) {
-        Effect::new(move |before: Option<Option<ListQuery>>| {
-            let (current, mut pagination) = (self.query(), self.pagination.get_value());
-            let is_new = before.as_ref() != Some(&current);
-            if is_new {
-                (pagination.superseded, pagination.wanted_pages, pagination.pages) =
-                    (pagination.latest_request, 1, 0);
-                self.set_results(Vec::new(), false, current.is_none().then_some(Ok(())));
-            }
-            // Loaded pages are kept only when adding a page with no other request in flight.
-            if pagination.pages >= pagination.wanted_pages
-                || pagination.latest_request != pagination.superseded
+            moment.track();
+            let query = self.query.get();
+            let is_same = std::mem::replace(&mut before, query.clone()) == query;
+            // The pictures in view are replaced without a pause, so that the list does not flicker.
+            if !matches!(query, Some(ListQuery::Within(_)))
+                || self.loaded.read_untracked().total.is_some()
             {
-                pagination.pages = 0;
+                self.loaded.set(ListPage::default());
             }
-            pagination.latest_request += 1;
-            self.pagination.set_value(pagination);
-            let query = current.clone()?;
-            let area = (query == ListQuery::InView).then(|| central_area.get()).flatten();
-            self.reload.track();
-            viewer.spawn(async move {
-                if is_new && matches!(query, ListQuery::Search(SearchQuery::Content(_))) {
-                    TimeoutFuture::new(CONTENT_DEBOUNCE_MS).await;
-                }
-                self.load(viewer, &query, area, pagination).await;
-            });
-            current
+            let is_costly = matches!(query, Some(ListQuery::Content(_)));
+            self.restart(if is_same || is_costly { DEBOUNCE_MS } else { 0 });
         });
     }
 
-    async fn load(self, viewer: Viewer, query: &ListQuery, area: Option<Rect>, from: Pagination) {
-        let is_relevant = || from.latest_request > self.pagination.get_value().superseded;
-        let (mut pictures, mut next, mut pages, mut outcome) =
-            (Vec::new(), None, from.pages, Ok(()));
-        if pages > 0 {
-            (pictures, next) = (self.pictures.get_untracked(), from.next);
-        }
-        while is_relevant()
-            && outcome.is_ok()
-            && pages < from.wanted_pages
-            && (pages == 0 || next.is_some())
-        {
-            outcome = fetch(viewer, query, area, next).await.map(|page| {
-                append_unique(&mut pictures, page.pictures);
-                (next, pages) = (page.next, pages + 1);
-            });
-        }
-        if is_relevant() {
-            let now = self.pagination.get_value();
-            self.pagination.set_value(Pagination {
-                superseded: from.latest_request,
-                pages,
-                next,
-                ..now
-            });
-            // A failed refresh also drops the old entries, which may show text that was removed.
-            self.set_results(pictures, next.is_some(), Some(outcome));
+    /// Repeats the request that failed, if one did.
+    pub fn retry(self) {
+        if matches!(self.outcome.get_untracked(), Some(Err(_))) {
+            self.outcome.set(Some(Ok(())));
+            if self.loaded.read_untracked().next.is_some() {
+                self.load_more()
+            } else {
+                self.restart(0)
+            }
         }
     }
 
-    fn set_results(
+    fn restart(self, delay_ms: u32) {
+        *self.generation.write_value() += 1;
+        self.is_stale.set(false);
+        self.outcome.set(self.query.read_untracked().is_none().then_some(Ok(())));
+        self.viewer.spawn(self.load(delay_ms, None, |list, page| *list = page));
+    }
+
+    /// Loads the next page, unless there is none or a page is loading or has failed.
+    pub fn load_more(self) {
+        let next = self.loaded.read_untracked().next.clone();
+        if next.is_some() && self.outcome.get_untracked() == Some(Ok(())) {
+            self.outcome.set(None);
+            self.viewer.spawn(self.load(0, next, ListPage::append));
+        }
+    }
+
+    fn load(
         self,
-        pictures: Vec<Picture>,
-        has_more: bool,
-        outcome: Option<Result<(), ApiError>>,
-    ) {
-        self.pictures.set(pictures);
-        self.has_more.set(has_more);
-        self.outcome.set(outcome);
-    }
-}
-
-/// Appends a page without duplicates, which occur when the ranking shifts between two requests.
-fn append_unique(pictures: &mut Vec<Picture>, page: Vec<Picture>) {
-    for picture in page {
-        if pictures.iter().all(|other| other.id != picture.id) {
-            pictures.push(picture);
+        delay_ms: u32,
+        after: Option<String>,
+        merge: fn(&mut ListPage, ListPage),
+    ) -> impl Future<Output = ()> {
+        let (viewer, generation) = (self.viewer, self.generation.get_value());
+        let is_current = move || self.generation.get_value() == generation;
+        async move {
+            TimeoutFuture::new(delay_ms).await;
+            let Some(query) = self.query.get_untracked().filter(|_| is_current()) else { return };
+            let (moment, version) =
+                (viewer.moment.get_untracked().unwrap_or(Moment::NOW), viewer.version());
+            let page = viewer.source.list(&query, moment, after.as_deref()).await;
+            if !is_current() {
+                return;
+            }
+            // A failed first page also drops the old entries, which may show text that was removed.
+            if page.is_err() && after.is_none() {
+                self.loaded.set(ListPage::default());
+            }
+            self.outcome.set(Some(page.map(|page| self.loaded.update(|list| merge(list, page)))));
+            if viewer.version() != version {
+                set_if_changed(self.is_stale, true);
+            }
         }
     }
-}
 
-async fn fetch(
-    viewer: Viewer,
-    query: &ListQuery,
-    area: Option<Rect>,
-    after: Option<usize>,
-) -> Result<SearchPage, ApiError> {
-    let pictures = match (query, area) {
-        (ListQuery::Search(search), _) => return viewer.source.search(search, after).await,
-        (ListQuery::Newest, _) => viewer.source.newest().await?,
-        (ListQuery::InView, Some(area)) => viewer.source.pictures_in(area).await?,
-        (ListQuery::InView, None) => Vec::new(),
-    };
-    Ok(SearchPage { pictures, next: None })
+    fn follow_changes(self) {
+        let (viewer, repeats) = (self.viewer, StoredValue::new_local(Vec::new()));
+        effect(move || {
+            viewer.changes.track();
+            let is_affected = match self.query.get_untracked() {
+                _ if viewer.changes.read().is_empty() => false,
+                Some(ListQuery::Within(area)) => area.is_some_and(|area| viewer.has_changed(area)),
+                query => query.is_some(),
+            };
+            if is_affected {
+                self.recheck_touched();
+                self.is_stale.set(true);
+            }
+            if is_affected
+                && !matches!(
+                    *self.query.read_untracked(),
+                    Some(ListQuery::Within(_) | ListQuery::Newest)
+                )
+            {
+                let repeat_after = |delay| Timeout::new(delay, move || self.is_stale.set(true));
+                repeats.set_value(REPEAT_SEARCH_MS.map(repeat_after).into());
+            }
+        });
+        effect(move || {
+            let is_idle = !self.is_refreshing.get() && self.outcome.read().is_some();
+            if self.is_stale.get() && self.is_at_start.get() && is_idle {
+                self.is_stale.set(false);
+                self.is_refreshing.set(true);
+                viewer.spawn(self.refresh_start());
+            }
+        });
+    }
+
+    async fn refresh_start(self) {
+        let is_costly = matches!(
+            *self.query.read_untracked(),
+            Some(ListQuery::Content(_) | ListQuery::Similar(_))
+        );
+        self.load(0, None, ListPage::replace_start).await;
+        TimeoutFuture::new(if is_costly { CONTENT_REFRESH_MS } else { REFRESH_MS }).await;
+        self.is_refreshing.set(false);
+    }
+
+    /// Refetches the listed pictures whose tiles have just changed, wherever they are in the list.
+    /// One that cannot be fetched is dropped, since it may have been taken down.
+    fn recheck_touched(self) {
+        let (viewer, generation) = (self.viewer, self.generation.get_value());
+        let mut regions: Vec<(ChunkId, Vec<PictureId>)> = Vec::new();
+        for picture in &self.loaded.read_untracked().pictures {
+            let Some(place) = picture.rect().filter(|place| viewer.has_changed(*place)) else {
+                continue;
+            };
+            let region = viewer.source.lookup_chunk(place.origin());
+            match regions.iter_mut().find(|(chunk, _)| *chunk == region) {
+                Some((_, touched)) => touched.push(picture.id),
+                None => regions.push((region, vec![picture.id])),
+            }
+        }
+        if regions.len() > MAX_RECHECKED_REGIONS {
+            return self.restart(0);
+        }
+        for (region, touched) in regions {
+            viewer.spawn(async move {
+                let fresh = viewer.source.pictures_in(region.rect()).await.unwrap_or_default();
+                let update = |picture: &mut Picture| {
+                    !touched.contains(&picture.id)
+                        || fresh
+                            .iter()
+                            .find(|it| it.id == picture.id)
+                            .map(|it| picture.clone_from(it))
+                            .is_some()
+                };
+                if self.generation.get_value() == generation {
+                    self.loaded.update(|list| list.retain(update));
+                }
+            });
+        }
+    }
 }

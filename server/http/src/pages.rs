@@ -77,7 +77,10 @@ async fn wall_page(app: AppState, request: HeaderMap, uri: Uri) -> Reply<Respons
             Ok(found) => (StatusCode::OK, found),
             Err(ApiError(refusal)) => (StatusCode::from_u16(refusal.status())?, (None, None)),
         };
-    let opening = update.map(|update| InitialView { update, subject, picture, embedded });
+    // An embed of a picture that is not public must not show other pictures in its place.
+    let opening = update
+        .filter(|_| status == StatusCode::OK || !embedded)
+        .map(|update| InitialView { update, subject, picture, embedded });
     let policy = embedded.then_some([(header::CONTENT_SECURITY_POLICY, headers::EMBED_CSP)]);
     Ok((status, policy, render(&app, &request, &uri, opening).await?).into_response())
 }

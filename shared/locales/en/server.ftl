@@ -44,7 +44,7 @@ privacy-notice =
 
     # What is kept, and for how long
 
-    - **Your picture, caption, name and link** are kept with the date until you withdraw them or a moderator takes them down. Only the part that you cropped is stored, without the file's name, place or camera details. Once approved they are public, and anyone can copy them.
+    - **Your picture, caption, name and link** are kept with the date until you withdraw them or a moderator takes them down. Only what the preview showed you is stored, which is the whole picture if the wall keeps full pictures and you did not crop it. The file's name, place and camera details are not stored. Once approved they are public, and anyone can copy them.
     - **A picture that you withdraw** is hidden at once, and leaves the wall's files within 24 hours. One that is rejected or removed is erased after 7 days. Its number, size and dates stay, with the moderator's reason.
     - **A picture that may be illegal** is hidden, and kept until an admin erases it. Of a picture that is blocked, a fingerprint and a 16-pixel thumbnail stay for as long as the block does.
     - **Your address and browser** are not stored as such. When you send a picture or a report, a coded form of them is kept for 30 days, to limit floods and enforce bans. A ban keeps it for at most 30 days more.

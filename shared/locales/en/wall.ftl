@@ -37,6 +37,8 @@ keys = Arrows move, + and − zoom, Enter opens the picture in the middle, L lis
 zoom-in = Zoom in
 zoom-out = Zoom out
 fit = Show the whole wall
+pause-animations = Pause animations
+play-animations = Play animations
 random = A random picture
 go-to = Go to coordinates
 column = Column (x)
@@ -55,6 +57,8 @@ previous = Previous picture
 next = Next picture
 share = Share
 download = Download
+full-screen = Full-screen picture
+open-full-screen = View full screen
 same-author = More by this author
 more-like-this = More like this
 
@@ -66,18 +70,17 @@ search-label = Search the pictures
 results = Search results
 newest = Newest pictures
 in-view = Pictures in view
-# Read by screen readers when a list has loaded.
-listed =
-    { $count ->
-        [one] { $count } picture listed
-       *[other] { $count } pictures listed
-    }
+# $count is a lower bound, since the list is too long to count.
+at-least = { $count } or more pictures
+# $date is the moment chosen on the timeline.
+as-of = as of { $date }
+show-on-wall = Show on the wall
+show-as-gallery = Show as a gallery
 nothing-found = No pictures found.
 # A heading above the pictures that were found by their content rather than their caption.
 by-content = By what they show
 # “Model” means a machine-learning model.
 may-err = A model chose these, and it can be wrong.
-show-more = Show more
 
 ## The timeline, which replays how the wall grew
 
@@ -116,3 +119,5 @@ no-neighbour = There is no other picture that way.
 no-such-picture = That picture is not on the wall. If it is new, it may still be in review.
 taken-down = That picture was taken down.
 unreachable = The server cannot be reached. Trying again…
+# Shown when a request has taken several seconds.
+slow = Still loading…

@@ -23,6 +23,8 @@ keys = 方向键移动，+ 和 − 缩放，Enter 打开中间的图片，L 列�
 zoom-in = 放大
 zoom-out = 缩小
 fit = 显示整面墙
+pause-animations = 暂停动图
+play-animations = 播放动图
 random = 随机看一张
 go-to = 前往坐标
 column = 列（x）
@@ -39,6 +41,8 @@ previous = 上一张
 next = 下一张
 share = 分享
 download = 下载
+full-screen = 全屏图片
+open-full-screen = 全屏查看
 same-author = 这位作者的更多图片
 more-like-this = 相似图片
 
@@ -49,11 +53,13 @@ search-label = 搜索图片
 results = 搜索结果
 newest = 最新图片
 in-view = 视野中的图片
-listed = 共列出 { $count } 张图片
+at-least = 至少 { $count } 张图片
+as-of = 截至 { $date }
+show-on-wall = 在墙上查看
+show-as-gallery = 以图库查看
 nothing-found = 没有找到图片。
 by-content = 按画面内容
 may-err = 由模型挑选，可能有误。
-show-more = 显示更多
 
 ## The timeline, which replays how the wall grew
 
@@ -87,3 +93,4 @@ no-neighbour = 那个方向没有其他图片了。
 no-such-picture = 墙上没有这张图片。如果是刚发送的，可能还在审核。
 taken-down = 这张图片已被撤下。
 unreachable = 无法连接服务器，正在重试…
+slow = 仍在加载…

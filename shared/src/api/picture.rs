@@ -55,6 +55,16 @@ impl Picture {
         self.full.map_or((self.width * TILE_PX, self.height * TILE_PX), |full| full.size())
     }
 
+    /// Whether the picture can be shown larger than its tiles without being stretched.
+    pub fn is_sharper_than_tiles(&self) -> bool {
+        self.full.is_some_and(|full| full.window().width > f64::from(self.width * TILE_PX + 1))
+    }
+
+    /// Whether the caption is set as a paragraph, because it is too long for a title.
+    pub fn has_long_caption(&self) -> bool {
+        self.caption.as_ref().is_some_and(|caption| caption.chars().count() > 100)
+    }
+
     pub fn is_animated(&self) -> bool {
         self.full.is_some_and(|full| full.animated)
     }

@@ -48,6 +48,8 @@ pub struct Site {
     pub keep_pixels: u32,
     /// Whether animated files stay animated.
     pub animations: bool,
+    /// Whether the wall keeps full pictures, or has any full picture or animation.
+    pub has_full_pictures: bool,
     pub asks: Asks,
     pub uploads: Uploads,
     /// While uploads are paused, the message that says why.

@@ -1,8 +1,7 @@
 //! Chooses the part of a picture that its tiles show, when nobody has chosen one.
 //!
 //! A crop removes strips from two opposite sides. It must not cut into a drawing or a line of text,
-//! so it moves to include them, and gives way to margins if it cannot. In a photograph, it moves
-//! towards the subject.
+//! and gives way to margins where it would. In a photograph, it moves towards the subject.
 
 use std::ops::Range;
 
@@ -15,7 +14,7 @@ pub const OVERVIEW_SIDE: u32 = 256;
 /// The share of a drawing or a text that may be cut off, so that a speck does not decide the crop.
 const NEGLIGIBLE_SHARE: f64 = 0.01;
 /// A crop leaves the centre of a photograph only for a place with this many times the interest.
-const MIN_GAIN: f64 = 1.25;
+const MIN_GAIN: f64 = 1.3;
 
 /// Whether a centred crop to `shape` would remove enough of the picture to be worth examining.
 pub fn needs_choice(picture: Pixels, shape: Pixels) -> bool {
@@ -35,9 +34,13 @@ pub fn choose_window(overview: RgbaView, picture: Pixels, shape: Pixels) -> Area
         Profile::new(&weights, overview.size, slides_sideways, kept / f64::from(whole))
     };
 
-    let position = match drawn_pixels(overview).or_else(|| text_pixels(overview)) {
-        Some(essential) => profile(essential).position_that_keeps_all(),
-        None => Some(profile(interest(overview)).position_of_most()),
+    let position = if let Some(drawing) = drawn_pixels(overview) {
+        profile(drawing).position_that_keeps_all()
+    } else if let Some(text) = text_pixels(overview) {
+        // Sliding towards the text would cut off what it is about.
+        profile(text).position_that_keeps_all().filter(|position| *position == Profile::CENTRE)
+    } else {
+        Some(profile(interest(overview)).position_of_most())
     };
     let Some(position) = position else { return Area::around(picture, shape) };
     let start = (position * (f64::from(whole) - kept)).floor();
@@ -89,16 +92,22 @@ impl Profile {
         Some((first + starts.next_back().unwrap_or(first)) as f64 / 2.0 / self.travel() as f64)
     }
 
+    /// Returns the position that covers the most weight. Weight in the middle half of the crop counts
+    /// twice, which draws the subject towards the middle.
     fn position_of_most(&self) -> f64 {
-        let most = (0..=self.travel()).map(|start| self.weight_from(start)).fold(0.0, f64::max);
-        if most <= MIN_GAIN * self.weight_from(self.travel() / 2) {
-            return Self::CENTRE;
+        let margin = self.covered / 4;
+        let score = |start: usize| {
+            self.weight_from(start) + self.before[start + self.covered - margin]
+                - self.before[start + margin]
+        };
+        let best = (0..=self.travel())
+            .max_by(|one, other| score(*one).total_cmp(&score(*other)))
+            .unwrap_or(0);
+        if score(best) <= MIN_GAIN * score(self.travel() / 2) {
+            Self::CENTRE
+        } else {
+            best as f64 / self.travel() as f64
         }
-        // Taking the middle of all the good positions leaves room on both sides of the subject.
-        let is_good = |start: &usize| self.weight_from(*start) >= 0.97 * most;
-        let first = (0..=self.travel()).find(is_good).unwrap_or(0);
-        let count = (first..=self.travel()).take_while(is_good).count();
-        (first as f64 + (count - 1) as f64 / 2.0) / self.travel() as f64
     }
 }
 
@@ -180,6 +189,15 @@ fn text_pixels(image: RgbaView) -> Option<Vec<f32>> {
     text
 }
 
+/// Whether the colour has the hue and saturation of skin, whatever its lightness.
+fn is_skin([red, green, blue, _]: [u8; 4]) -> bool {
+    let percent_of_red = |value: u8| 100 * u32::from(value) / u32::from(red);
+    red >= 70
+        && green > blue
+        && (60..=85).contains(&percent_of_red(green))
+        && (42..=78).contains(&percent_of_red(blue))
+}
+
 /// Scores each pixel of a photograph by how likely it is to be part of the subject: how sharp it
 /// is, and how far its colour is from the picture's mean.
 fn interest(image: RgbaView) -> Vec<f32> {
@@ -193,6 +211,8 @@ fn interest(image: RgbaView) -> Vec<f32> {
         let above = image.pixels[at.checked_sub(width).unwrap_or(at)];
         // The cap keeps a few hard edges, such as a window frame's, from outweighing a face.
         let sharpness = distance(pixel, left).max(distance(pixel, above)).min(32);
+        // Skin is smooth, but a face is what a crop must least cut.
+        let sharpness = if is_skin(pixel) { sharpness.max(20) } else { sharpness };
         f32::from(sharpness) * (48.0 + f32::from(distance(pixel, mean)))
     };
     image.pixels.iter().enumerate().map(score).collect()
@@ -243,7 +263,7 @@ mod tests {
             _ => grain(x, y, 12),
         };
         assert_eq!(window(WIDE, meme), Area::around(WIDE, SQUARE));
-        assert!(window((120, 240), meme).y <= 6.0);
+        assert_eq!(window((120, 240), meme), Area::around((120, 240), SQUARE));
     }
 
     #[test]

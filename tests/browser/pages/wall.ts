@@ -56,6 +56,8 @@ export class WallPage {
   readonly details: Locator;
   readonly search: Locator;
   readonly entries: Locator;
+  readonly gallery: Locator;
+  readonly fullScreen: Locator;
   /** The path and query of each chunk that has been asked for. */
   readonly chunks: string[] = [];
 
@@ -64,6 +66,8 @@ export class WallPage {
     this.details = page.getByRole("region", { name: "Picture details" });
     this.search = page.getByRole("searchbox");
     this.entries = page.locator(".listing").getByRole("listitem").getByRole("button");
+    this.gallery = page.locator(".listing.gallery");
+    this.fullScreen = page.getByRole("dialog", { name: "Full-screen picture" });
     page.on("request", (request) => {
       const chunk = /\/chunks\/.*/.exec(request.url());
       if (chunk) this.chunks.push(chunk[0]);
@@ -119,6 +123,12 @@ export class WallPage {
   async pixels(): Promise<PNG> {
     const url = await this.canvas.evaluate((canvas: HTMLCanvasElement) => canvas.toDataURL());
     return decode(Buffer.from(url.split(",")[1], "base64"));
+  }
+
+  /** The colours on the screen, with everything that lies over the canvas, in a row that starts at a point of the page. */
+  async screenColours({ x, y }: Point, count = 1): Promise<Colour[]> {
+    const image = decode(await this.page.screenshot({ clip: { x, y, width: count, height: 1 } }));
+    return Array.from({ length: count }, (_, index) => pixel(image, index, 0));
   }
 
   /** The colour drawn at a point of the wall, in tiles. */

@@ -5,7 +5,8 @@ import type { WallPage } from "../pages/wall";
 import { expectAccessible, PHONE } from "../support/accessibility";
 import { withFiles } from "../support/files";
 import { expect, test } from "../support/fixtures";
-import { BLUE, type Colour, difference, flat, png, RED, WHITE } from "../support/pictures";
+import { Network } from "../support/network";
+import { BLUE, type Colour, difference, flat, pixel, png, RED, WHITE } from "../support/pictures";
 import type { Picture, Server } from "../support/server";
 
 const GREY: Colour = [128, 128, 128, 255];
@@ -93,6 +94,28 @@ test("the history shows the wall growing, has an address for each moment, and fo
   await expect(wall.button("Play")).toBeVisible();
   await page.getByRole("group", { name: "The wall's history" }).getByRole("button", { name: "Close" }).click();
   await expect(page).not.toHaveURL(/at=/);
+});
+
+test("while the history's maps cannot be loaded, today's pictures are not shown under an old date", async ({ page, server, wall }) => {
+  const first = await pin(server, RED, 0, 0, "2x2");
+  await pin(server, BLUE, 2, 0, "2x2");
+  const network = await Network.before(page, "**/history/**");
+  network.will("fail");
+  await page.goto(`/?at=${first.placed_at}-${first.id}`);
+  await expect.poll(() => network.requests.length).toBeGreaterThan(1);
+  const image = await wall.pixels();
+  expect(difference(pixel(image, 0.6 * image.width, 0.5 * image.height), BLUE)).toBeGreaterThan(100);
+  network.pass();
+  await expectColour(wall, 1, 1, RED);
+  await expectColour(wall, 3, 1, WHITE);
+});
+
+test("the cover does not tint a large picture that is opened on a phone", async ({ page, server, wall }) => {
+  await cover(server);
+  const { id } = await pin(server, GREY, 5, 18, "50x4");
+  await page.setViewportSize(PHONE);
+  await wall.open(`/p/${id}`);
+  await expectColour(wall, 15, 20, GREY);
 });
 
 test("Back closes the history, and closing it leaves no entry behind", async ({ page, server, wall }) => {

@@ -3,7 +3,7 @@ import path from "node:path";
 
 import type { Page } from "@playwright/test";
 
-import { expectNear, middleOf } from "../pages/wall";
+import { expectNear, middleOf, type Region } from "../pages/wall";
 import { PHONE } from "../support/accessibility";
 import { withFiles } from "../support/files";
 import { expect, test } from "../support/fixtures";
@@ -27,6 +27,29 @@ test("an embed shows a picture or a region, and leaves the history alone", async
   expectNear((await wall.open("/embed#2,3,4,2")).centre, { x: 4, y: 4 }, 0.01);
   await wall.moved(() => wall.button("Zoom in").click());
   await expect(page).toHaveURL("/embed#2,3,4,2");
+});
+
+test("the credit leaves the picture uncovered, and /embed opens on the whole wall", async ({ page, server, wall }) => {
+  await server.demo(3000);
+  const { id } = await server.place(flat(RED), { caption: "A long caption. ".repeat(17), author: "Ann" });
+  await page.setViewportSize({ width: 350, height: 300 });
+  await wall.open(`/embed/p/${id}`);
+  await wall.expectUncovered();
+  const [{ region }, whole] = [await wall.open("/embed"), await server.api<Region>("/api/wall")];
+  expect(Math.max(region.x, region.y)).toBeLessThanOrEqual(0);
+  expect(Math.min(region.x + region.width - whole.width, region.y + region.height - whole.height)).toBeGreaterThanOrEqual(0);
+});
+
+test("the embed of a picture that is taken down shows no other", async ({ page, server, wall }) => {
+  await server.demo(20);
+  const { id } = await server.place(flat(RED));
+  await wall.open(`/embed/p/${id}`);
+  await server.decide([id], "remove");
+  for (let visit = 0; visit < 2; visit++) {
+    await expect(page.getByText("That picture was taken down.").first()).toBeVisible();
+    await expect(wall.canvas).toBeHidden();
+    await page.reload();
+  }
 });
 
 test("seven embeds on one page all show, and all follow the wall", async ({ page, server }) => {

@@ -34,6 +34,7 @@ test("one box finds by words and then by content, marks the wall, and works by k
   await wall.search.fill("red");
   await expect(wall.entries).toHaveText(["Reds", "Red Sea", "A barn"]);
   await expect(page.getByRole("list", { name: "By what they show" })).toHaveText("A barn");
+  await wall.button("Show on the wall").click();
   await expect.poll(() => lit(page, pictures)).toEqual([true, true, true, false]);
   await expectAccessible(page);
 
@@ -55,22 +56,6 @@ test("one box finds by words and then by content, marks the wall, and works by k
   await expect(page.locator("canvas.matches")).toBeHidden();
 });
 
-test("results go on to their end, and one that is taken down leaves them", async ({ page, server, wall }) => {
-  await server.run(["demo", "--tiles", "500", "--seed", "1"]);
-  const all = await server.api<Picture[]>("/api/search?q=r&limit=1000");
-  expect(all.length).toBeGreaterThan(200);
-  await wall.open("/?q=r");
-  for (let shown = 200; shown < all.length; shown += 200) {
-    await expect(wall.entries).toHaveCount(shown);
-    await wall.button("Show more").click();
-  }
-  await expect(wall.entries).toHaveCount(all.length);
-  await expect(wall.button("Show more")).toHaveCount(0);
-  await expect(page.getByText("By what they show")).toBeHidden();
-  await server.decide([all[0].id], "remove");
-  await expect(wall.entries).toHaveCount(all.length - 1);
-});
-
 test("an export is searched by words as the server is", async ({ server, wall }) => {
   await server.run(["demo", "--tiles", "1500", "--seed", "1"]);
   await server.place(coloured("red", 1), { caption: "Phở at the Café ⭐", author: "İlker" });
@@ -89,8 +74,9 @@ test("an export is searched by words as the server is", async ({ server, wall })
     await wall.search.fill("pho 熊猫");
     await expect(wall.entries).toHaveCount(0);
     await wall.search.fill("hill");
-    await expect(wall.entries).toHaveCount(30);
-    await wall.button("Show more").click();
-    await expect(wall.entries).toHaveCount(hills.length);
+    await expect(async () => {
+      await wall.gallery.evaluate((gallery) => gallery.scrollTo(0, gallery.scrollHeight));
+      await expect(wall.gallery.getByText(`${hills.length} pictures`, { exact: true })).toBeVisible({ timeout: 200 });
+    }).toPass();
   });
 });

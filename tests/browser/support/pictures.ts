@@ -44,3 +44,14 @@ export function pixel(image: PNG, x: number, y: number): Colour {
 export function difference(a: Colour, b: Colour): number {
   return Math.max(...a.map((value, channel) => Math.abs(value - b[channel])));
 }
+
+/** A PNG of black and white stripes, 4 px wide, which its tiles can only show as grey. Its left eighth is red. */
+export function stripes(width = 1600, height = 1200): Buffer {
+  return png(width, height, (x) => (x < width / 8 ? RED : x % 8 < 4 ? WHITE : [0, 0, 0, 255]));
+}
+
+/** The difference between the lightest and the darkest of some colours. */
+export function contrast(colours: Colour[]): number {
+  const greens = colours.map(([, green]) => green);
+  return Math.max(...greens) - Math.min(...greens);
+}

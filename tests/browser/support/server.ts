@@ -24,6 +24,7 @@ export interface Fields {
 export interface Picture extends Fields {
   id: number;
   status: string;
+  placed_at?: number;
   x: number;
   y: number;
   width: number;
@@ -51,6 +52,10 @@ export class Server {
     const server = new Server(await mkdtemp(path.join(tmpdir(), "tilewall-")), flags);
     await server.start();
     return server;
+  }
+
+  get pid(): number | undefined {
+    return this.process?.pid;
   }
 
   private get data(): string[] {
@@ -115,7 +120,7 @@ export class Server {
   }
 
   /** Leaves a picture pending. */
-  upload(file: Buffer, fields: Fields = {}): Promise<{ id: number; receipt: string }> {
+  upload(file: Buffer, fields: Fields & { window?: string } = {}): Promise<{ id: number; receipt: string }> {
     const form = new FormData();
     for (const [name, value] of Object.entries(fields)) form.set(name, String(value));
     form.set("file", new Blob([new Uint8Array(file)]), "picture.png");

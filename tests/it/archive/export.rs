@@ -62,6 +62,10 @@ async fn a_second_export_keeps_nothing_that_is_not_public_though_the_pyramid_lag
     wall.run(&["export", text(&site)]).await;
     assert!(holds(&site.join("pictures"), b"Soon removed"));
     fs::write(site.join("CNAME"), "wall.example").unwrap();
+    // Release 0.2.0 also exported this file.
+    fs::write(site.join("newest.json"), "Soon removed").unwrap();
+    let sums = fs::read_to_string(site.join("SHA256SUMS")).unwrap();
+    fs::write(site.join("SHA256SUMS"), sums + "0  newest.json\n").unwrap();
 
     steps::decide(&*wall.open(&[]).await, &[wide.id], Action::Remove).await;
     wall.run(&["export", text(&site)]).await;

@@ -122,13 +122,14 @@ async fn an_import_keeps_full_pictures_in_shared_packs_whether_it_places_or_queu
 
 #[tokio::test]
 async fn packs_of_single_photos_are_merged_even_when_each_is_not_small() {
-    let wall = Wall::new().await;
-    let server = wall.serve(&["--keep-pixels", "4096", "--pack-mib", "1"]).await;
+    let mut wall = Wall::new().await;
+    wall.env.push(("TILEWALL_PACK_MIB".into(), "1".into()));
+    let server = wall.serve(&KEEP).await;
     for seed in 0..8 {
         send(&server, photo(seed, 900, 600), &[]).await;
     }
     assert!(packs(&wall).await.iter().all(|pack| pack.len() > (1 << 20) / 16));
-    wall.run(&["compact", "--pack-mib", "1"]).await;
+    wall.run(&["compact"]).await;
     assert!(packs(&wall).await.len() <= 3);
     wall.run(&["verify"]).await;
 }

@@ -42,7 +42,7 @@ fn plain(colour: [u8; 4], width: u32, height: u32) -> Raster {
 
 pub fn gif(frames: impl IntoIterator<Item = Raster>, delay_ms: u32) -> Vec<u8> {
     let mut file = Vec::new();
-    let mut encoder = GifEncoder::new_with_speed(&mut file, 10);
+    let mut encoder = GifEncoder::new(&mut file);
     encoder.set_repeat(Repeat::Infinite).unwrap();
     for frame in frames {
         let image = RgbaImage::from_raw(frame.width(), frame.height(), frame.rgba().to_vec());

@@ -77,6 +77,17 @@ async fn a_picture_too_large_to_hold_is_found_by_all_that_it_shows() {
 }
 
 #[tokio::test]
+async fn the_model_sees_the_full_picture_and_not_only_its_tiles() {
+    let wall = Wall::new().await;
+    let server = wall.serve(&["--keep-pixels", "1024"]).await;
+    let mut mostly_blue = coloured_picture("blue", 1);
+    mostly_blue.paste(&coloured_picture("red", 2), 0, -56);
+    let id = server.place(&mostly_blue, &[("window", "0,0,0.1,0.1")]).await.id;
+    index(&wall).await;
+    assert_eq!((showing(&server, "blue").await, showing(&server, "red").await), (vec![id], vec![]));
+}
+
+#[tokio::test]
 async fn only_placed_pictures_are_found_and_erasure_destroys_a_vector() {
     let wall = Wall::new().await;
     let server = wall.serve(&[]).await;

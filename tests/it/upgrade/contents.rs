@@ -23,6 +23,8 @@ pub async fn assert_whole(wall: &Wall, record: &Record) {
     // A wall offers every language by default, including any that were added since its release.
     site["languages"].as_array_mut().unwrap().retain(|code| code == "en" || code == "zh");
     record.site.iter().for_each(|(field, then)| assert_eq!(site[field], *then, "{field}"));
+    // A wall that kept only tiles goes on doing so.
+    assert_eq!((&site["keep_pixels"], &site["animations"]), (&json!(0), &json!(false)));
     people(&server, record).await;
     defences(&server, record).await;
     decisions(&server, record).await;
@@ -57,6 +59,9 @@ async fn pictures(server: &Server, record: &Record) {
         if status != "erased" {
             let pixels = image::load_from_memory(&image(server, record, name).await).unwrap();
             assert_eq!(hex::encode(Sha256::digest(&*pixels.into_rgba8())), picture.rgba, "{name}");
+            let thumbnail = get(server, &format!("{path}/image?side=32"), &server.token).await;
+            let thumbnail = image::load_from_memory(&thumbnail.bytes().await.unwrap()).unwrap();
+            assert!((32..64).contains(&thumbnail.width().max(thumbnail.height())), "{name}");
         }
     }
     for word in ["kestrel", "红隼", "ann"] {

@@ -38,7 +38,7 @@ async fn every_kind_of_file_gives_the_same_tile_and_no_metadata() {
         .unwrap()
         .map(|file| file.unwrap().file_name().into_string().unwrap());
     for name in names.filter(|name| name != "README.md") {
-        let png = kept(&server, fixture(&name), &[]).await;
+        let png = kept(&server, fixture(&name), &[("crop_mode", "centre")]).await;
         let error = mean_error(&pixels(&png), &chart(&name));
         assert!(error < 4.0, "{name} is off by {error}");
         assert!(!png.windows(7).any(|bytes| bytes == b"PRIVATE"), "{name} leaks");
@@ -77,7 +77,7 @@ async fn a_drawing_shows_what_it_embeds_and_loads_nothing_else() {
         let image = format!(r#"<image href="{address}" width="6" height="4"/>"#);
         let svg =
             format!(r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 6 4">{image}</svg>"#);
-        pixels(&kept(&server, svg.into(), &[]).await)
+        pixels(&kept(&server, svg.into(), &[("crop_mode", "centre")]).await)
     };
     let embedded =
         format!("data:image/png;base64,{}", BASE64_STANDARD.encode(fixture("palette.png")));

@@ -1,6 +1,9 @@
 //! What the camera keeps in view when the canvas is resized or the wall grows.
 
-use tilewall_shared::{api::Wall, grid::Rect};
+use tilewall_shared::{
+    api::{Picture, Wall},
+    grid::Rect,
+};
 
 use super::{
     camera::{Camera, Pose},
@@ -15,6 +18,8 @@ pub enum Anchor {
     WholeWall,
     /// A picture or a tile, shown among its neighbours.
     Target(Rect),
+    /// A picture whose full picture is sharper than its tiles, shown as large as there is room for.
+    FullPicture(Rect),
     Region(WallArea),
     /// The position of a linked picture is still being fetched. Nothing is drawn until it is known.
     Pending,
@@ -23,6 +28,15 @@ pub enum Anchor {
 }
 
 impl Anchor {
+    /// Returns the anchor for an opened picture, unless it has no place.
+    pub fn of(picture: &Picture) -> Option<Self> {
+        picture.rect().map(if picture.is_sharper_than_tiles() {
+            Self::FullPicture
+        } else {
+            Self::Target
+        })
+    }
+
     /// Returns the projector's anchor for a picture: large, and above the bottom quarter of the
     /// screen, where the caption goes.
     pub fn spotlight(picture: Rect) -> Self {
@@ -37,6 +51,7 @@ impl Anchor {
             Self::Home if !has_cover => Some(camera.home_pose(wall)),
             Self::Home | Self::WholeWall => Some(camera.whole_wall_pose()),
             Self::Target(rect) => Some(camera.picture_pose(rect)),
+            Self::FullPicture(rect) => Some(camera.full_picture_pose(rect)),
             Self::Region(area) => Some(camera.pose_fitting(area)),
             Self::Pending | Self::Free => None,
         }

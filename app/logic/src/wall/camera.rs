@@ -39,6 +39,7 @@ pub struct Camera {
     pub extent: Size,
     /// The wall's fixed shape, or 0×0 if the wall grows freely.
     pub shape: Size,
+    pub max_zoom: f64,
 }
 
 impl Default for Camera {
@@ -50,6 +51,7 @@ impl Default for Camera {
             pixel_ratio: 1.0,
             extent: Size::default(),
             shape: Size::default(),
+            max_zoom: FRAMING.max_zoom,
         }
     }
 }
@@ -96,7 +98,7 @@ impl Camera {
     }
 
     fn clamp_zoom(self, zoom: f64) -> f64 {
-        zoom.max(self.whole_wall_pose().zoom * FRAMING.min_zoom_factor).min(FRAMING.max_zoom)
+        zoom.max(self.whole_wall_pose().zoom * FRAMING.min_zoom_factor).min(self.max_zoom)
     }
 
     /// Returns the camera after the wall has been dragged by `offset`.
@@ -134,15 +136,23 @@ impl Camera {
         if whole.zoom >= FRAMING.nearly_legible * zoom { whole } else { Pose { centre, zoom } }
     }
 
-    /// Returns the pose that shows a picture among its neighbours, with room for the details panel.
-    /// Magnification is rounded down to a whole number, so that all pixels are equally wide.
+    /// Returns the pose that shows a picture as large as it can be beside the details panel.
+    pub fn full_picture_pose(self, picture: Rect) -> Pose {
+        let ([across, down], screen) = (FRAMING.picture_fill, self.screen);
+        let has_card = screen.x > FRAMING.min_width_for_card;
+        let width = if has_card { screen.x - 2.0 * FRAMING.card_margin } else { screen.x * across };
+        Self { screen: ScreenPoint::new(width, screen.y * down), ..self }
+            .pose_fitting(picture.into())
+    }
+
+    /// Like [`Self::full_picture_pose`], for a picture that is only its tiles, and so is not blown up.
+    /// A magnification of two or more is rounded down, so that all pixels are equally wide.
     pub fn picture_pose(self, picture: Rect) -> Pose {
-        let Pose { centre, zoom } = self.pose_fitting(picture.into());
+        let Pose { centre, zoom } = self.full_picture_pose(picture);
         let max_zoom = self.screen.x.max(self.screen.y) / FRAMING.min_tiles_across;
-        let max_zoom = max_zoom.clamp(FRAMING.actual_size, FRAMING.max_fit_zoom);
-        let (zoom, step) =
-            ((zoom * FRAMING.picture_fill).min(max_zoom), FRAMING.actual_size / self.pixel_ratio);
-        Pose { centre, zoom: if zoom > step { (zoom / step).floor() * step } else { zoom } }
+        let zoom = zoom.min(max_zoom.clamp(FRAMING.actual_size, FRAMING.max_fit_zoom));
+        let step = FRAMING.actual_size / self.pixel_ratio;
+        Pose { centre, zoom: if zoom >= 2.0 * step { (zoom / step).floor() * step } else { zoom } }
     }
 
     /// Returns the number of device pixels per picture pixel, along one axis.

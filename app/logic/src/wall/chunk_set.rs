@@ -21,11 +21,18 @@ pub struct ChunkSet<Image, Request> {
     /// Whether the camera has moved since the wall last changed. The backdrop is prefetched only
     /// then, so that changes outside the view cause no requests while the camera is still.
     pub has_moved: bool,
+    /// Whether magnified chunks must be lossless. They need not be under full pictures.
+    pub needs_lossless: bool,
 }
 
 impl<Image, Request> Default for ChunkSet<Image, Request> {
     fn default() -> Self {
-        Self { cache: ChunkCache::default(), versions: ChunkVersions::default(), has_moved: false }
+        Self {
+            cache: ChunkCache::default(),
+            versions: ChunkVersions::default(),
+            has_moved: false,
+            needs_lossless: true,
+        }
     }
 }
 
@@ -38,7 +45,7 @@ impl<Image, Request> ChunkSet<Image, Request> {
 
     /// Returns whether every visible chunk is cached, up to date and of the required quality.
     pub fn is_view_loaded(&self, camera: Camera) -> bool {
-        visible(camera).all(|spec| self.cache.satisfies(spec))
+        self.visible(camera).all(|spec| self.cache.satisfies(spec))
     }
 
     /// Returns the chunks to fetch, most urgent first. Views that a flight or a zoom only passes
@@ -57,9 +64,9 @@ impl<Image, Request> ChunkSet<Image, Request> {
         if motion.is_some_and(Motion::is_flight) {
             needed.extend(backdrop(camera));
         } else if goal.level() == camera.level() {
-            needed.extend(visible(camera));
+            needed.extend(self.visible(camera));
         }
-        needed.extend(visible(goal));
+        needed.extend(self.visible(goal));
         if self.has_moved && self.is_view_loaded(goal) {
             needed.extend(backdrop(goal));
         }
@@ -76,12 +83,12 @@ impl<Image, Request> ChunkSet<Image, Request> {
             && !self.is_view_loaded(camera)
             && !plan_patches(&camera.visible_chunks(camera.level()), &is_loaded).is_empty()
     }
-}
 
-fn visible(camera: Camera) -> impl Iterator<Item = ChunkSpec> {
-    let lossless = camera.magnification() > FRAMING.max_stretch;
-    let chunks = camera.visible_chunks(camera.level());
-    chunks.into_iter().map(move |chunk| ChunkSpec { chunk, lossless })
+    fn visible(&self, camera: Camera) -> impl Iterator<Item = ChunkSpec> {
+        let lossless = self.needs_lossless && camera.magnification() >= FRAMING.crisp_magnification;
+        let chunks = camera.visible_chunks(camera.level());
+        chunks.into_iter().map(move |chunk| ChunkSpec { chunk, lossless })
+    }
 }
 
 fn backdrop(camera: Camera) -> impl Iterator<Item = ChunkSpec> {

@@ -7,13 +7,12 @@ use super::{keys::is_shortcut, position};
 use crate::{
     browser::{is_within, listen},
     logic::neighbours::Direction,
-    navigation::Navigation,
 };
 
 /// The minimum horizontal distance of a swipe, in CSS pixels.
 const MIN_SWIPE_PX: f64 = 48.0;
 
-pub fn attach(navigation: Navigation, panel: &HtmlElement) {
+pub fn attach(panel: &HtmlElement, step: impl Fn(Direction) + Copy + 'static) {
     listen(panel, "keydown", move |event: &KeyboardEvent| {
         let direction = match &*event.key() {
             "ArrowLeft" => Direction::Left,
@@ -24,7 +23,7 @@ pub fn attach(navigation: Navigation, panel: &HtmlElement) {
         };
         if is_shortcut(event) && !event.shift_key() {
             event.prevent_default();
-            navigation.open_neighbour(direction);
+            step(direction);
         }
     });
     let (start, element) = (StoredValue::new(None), panel.clone());
@@ -38,11 +37,7 @@ pub fn attach(navigation: Navigation, panel: &HtmlElement) {
         let Some(start) = start.write_value().take() else { return };
         let moved = position(event, &element) - start;
         if moved.x.abs() > MIN_SWIPE_PX.max(2.0 * moved.y.abs()) {
-            navigation.open_neighbour(if moved.x < 0.0 {
-                Direction::Right
-            } else {
-                Direction::Left
-            });
+            step(if moved.x < 0.0 { Direction::Right } else { Direction::Left });
         }
     });
 }

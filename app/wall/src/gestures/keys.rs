@@ -39,6 +39,7 @@ pub fn attach(viewer: Viewer) {
         match key {
             // Inside a list, these keys scroll the list.
             "ArrowUp" | "ArrowDown" if is_within(event, ".listing") => return false,
+            _ if is_within(event, ".gallery") => return false,
             "ArrowLeft" => pan(1.0, 0.0),
             "ArrowRight" => pan(-1.0, 0.0),
             "ArrowUp" => pan(0.0, 1.0),

@@ -1,6 +1,7 @@
 //! Mouse, touch and keyboard input, with one module for each gesture.
 
 pub mod browse;
+pub mod full_screen;
 pub mod hover;
 pub mod keys;
 pub mod pointers;

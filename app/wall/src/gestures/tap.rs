@@ -6,9 +6,9 @@ use leptos::prelude::{Callable, Callback};
 use crate::{logic::geometry::ScreenPoint, viewer::Viewer};
 
 /// A tap takes effect after this delay, so that no panel opens under the second tap of a pair.
-const DOUBLE_TAP_MS: u32 = 250;
+pub(super) const DOUBLE_TAP_MS: u32 = 250;
 /// The maximum distance between the two taps of a double tap, in CSS pixels.
-const DOUBLE_TAP_PX: f64 = 40.0;
+pub(super) const DOUBLE_TAP_PX: f64 = 40.0;
 
 #[derive(Default)]
 pub struct TapDetector {

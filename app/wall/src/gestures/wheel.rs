@@ -22,19 +22,11 @@ pub fn attach(viewer: Viewer, canvas: &HtmlCanvasElement, embedded: bool) {
             return;
         }
         event.prevent_default();
-        let unit = match event.delta_mode() {
-            WheelEvent::DOM_DELTA_LINE => NOTCH_PX,
-            WheelEvent::DOM_DELTA_PAGE => SCROLL_TO_DOUBLE,
-            _ => 1.0,
-        };
-        let delta = ScreenPoint::new(event.delta_x(), event.delta_y()) * unit;
+        let delta = delta_in_pixels(event);
         if delta.x.abs() > 2.0 * delta.y.abs() {
             return viewer.jump(viewer.current_camera().panned(delta * -1.0).pose);
         }
-        let is_notch = delta.y.abs() >= NOTCH_PX;
-        let to_double =
-            if event.ctrl_key() && !is_notch { PINCH_TO_DOUBLE } else { SCROLL_TO_DOUBLE };
-        let factor = (-delta.y / to_double).clamp(-2.0, 2.0).exp2();
+        let (is_notch, factor) = (delta.y.abs() >= NOTCH_PX, zoom_factor(event));
         let about = position(event, &element);
         if is_notch || viewer.is_easing() {
             viewer.ease(|camera| camera.zoomed(factor, about));
@@ -42,4 +34,19 @@ pub fn attach(viewer: Viewer, canvas: &HtmlCanvasElement, embedded: bool) {
             viewer.jump(viewer.current_camera().zoomed(factor, about).pose);
         }
     });
+}
+
+fn delta_in_pixels(event: &WheelEvent) -> ScreenPoint {
+    let unit = match event.delta_mode() {
+        WheelEvent::DOM_DELTA_LINE => NOTCH_PX,
+        WheelEvent::DOM_DELTA_PAGE => SCROLL_TO_DOUBLE,
+        _ => 1.0,
+    };
+    ScreenPoint::new(event.delta_x(), event.delta_y()) * unit
+}
+
+pub(super) fn zoom_factor(event: &WheelEvent) -> f64 {
+    let delta = delta_in_pixels(event).y;
+    let is_pinch = event.ctrl_key() && delta.abs() < NOTCH_PX;
+    (-delta / if is_pinch { PINCH_TO_DOUBLE } else { SCROLL_TO_DOUBLE }).clamp(-2.0, 2.0).exp2()
 }

@@ -29,13 +29,14 @@ pub struct Layers {
     pub cover: Option<Bitmap>,
     /// The rectangles of the landmarks, which the cover does not tint.
     pub landmark_rects: Vec<Rect>,
+    pub open_place: Option<Rect>,
     pub maps: HistoryMaps,
     /// The moment shown, or `None` while the timeline is closed.
     pub moment: Option<Moment>,
 }
 
 /// Returns the cover's opacity at the camera's zoom, or `None` if no cover is visible.
-fn cover_blend(camera: Camera, wall: Wall) -> Option<CoverBlend> {
+pub fn cover_blend(camera: Camera, wall: Wall) -> Option<CoverBlend> {
     let site = site();
     site.cover.as_ref()?;
     CoverBlend::full(site.cover_strength).faded(
@@ -73,13 +74,30 @@ impl Layers {
         let Some(context) = painter::context(canvas) else { return };
         let placed = camera.extent.at_origin();
         if let Some((cover, blend)) = cover {
-            painter::clip(&context, camera, placed, &self.landmark_rects);
+            let open = self.open_place.filter(|place| !self.landmark_rects.contains(place));
+            painter::clip(
+                &context,
+                camera,
+                placed,
+                &[&self.landmark_rects, open.as_slice()].concat(),
+            );
             paint_cover(&context, camera, cover, blend);
             context.restore();
         }
         painter::clip(&context, camera, placed, &[]);
         context.set_image_smoothing_enabled(false);
-        for patch in plan_patches(&visible_maps(camera), &|chunk| self.maps.is_loaded(chunk)) {
+        let cells = visible_maps(camera);
+        let patches = plan_patches(&cells, &|chunk| self.maps.is_loaded(chunk));
+        if self.moment.is_some_and(|moment| moment != Moment::NOW) {
+            // Without its map, a cell would show today's pictures under a past date.
+            context.set_fill_style_str(&site().background);
+            for cell in cells.iter().filter(|cell| patches.iter().all(|patch| patch.cell != **cell))
+            {
+                let [x, y, width, height] = camera.device_rect(cell.rect());
+                context.fill_rect(x, y, width, height);
+            }
+        }
+        for patch in patches {
             let moment = self.moment.unwrap_or(Moment::NOW);
             if let Some(mask) = self.maps.mask(patch.source, moment) {
                 painter::draw(&context, camera, patch, mask, mask.width());

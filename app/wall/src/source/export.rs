@@ -3,19 +3,21 @@
 use js_sys::{Math, Promise};
 use tilewall_shared::{
     api::{Picture, PictureId},
-    export::{IDS_PER_FILE, LIST_LEVEL},
+    export::{IDS_PER_FILE, LIST_LEVEL, PICTURES_PER_ORDER_FILE},
     grid::{Rect, TILE_PX, TilePos},
 };
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{HtmlCanvasElement, Url};
 
-use super::{DataSource, Result, fetch_pictures, find_covering, not_found};
+use super::{DataSource, Result, fetch_pictures, find_covering, get_fresh, not_found};
 use crate::{
-    api,
-    logic::{cache::ChunkSpec, camera::MAX_CANVAS_PIXELS},
+    logic::{cache::ChunkSpec, camera::MAX_CANVAS_PIXELS, lists::ListPage},
     painter,
 };
+
+/// The page size in an export, where each picture of a page may need a file of its own.
+pub const PAGE_SIZE: usize = 60;
 
 pub async fn pictures_in(area: Rect) -> Result<Vec<Picture>> {
     let mut found: Vec<Picture> = Vec::new();
@@ -43,7 +45,7 @@ pub async fn picture_at(tile: TilePos) -> Result<Picture> {
 
 pub async fn picture(PictureId(id): PictureId) -> Result<Picture> {
     let places: Vec<[i64; 3]> =
-        api::get(&format!("ids/{}.json", id / IDS_PER_FILE)).revalidate().json().await?;
+        get_fresh(&format!("ids/{}.json", id / IDS_PER_FILE)).json().await?;
     let [_, x, y] = places.into_iter().find(|place| place[0] == id).ok_or_else(not_found)?;
     picture_at(TilePos { x: x as u32, y: y as u32 }).await
 }
@@ -61,11 +63,47 @@ pub async fn random(wall: Rect) -> Result<Picture> {
     Err(not_found())
 }
 
-/// Assembles a picture from level 0 chunks, or from level 1 if it is too large for a canvas.
-/// Returns the `blob:` URL of a PNG.
-pub async fn image(place: Rect, version: u64) -> Option<String> {
-    let level =
-        u8::from(place.size().tiles() as f64 * f64::from(TILE_PX * TILE_PX) > MAX_CANVAS_PIXELS);
+/// Returns the pictures before position `end` in the order of placement, newest first. The first page
+/// starts with the last picture that was placed by `until`.
+/// `server/tasks/src/archive/export/order.rs` describes the files.
+pub async fn newest(until: Option<i64>, end: Option<usize>) -> Result<ListPage> {
+    let until = until.unwrap_or(i64::MAX);
+    let files = match end {
+        Some(end) => end.div_ceil(PICTURES_PER_ORDER_FILE),
+        None => get_fresh("order/starts.json")
+            .json::<Vec<i64>>()
+            .await?
+            .partition_point(|at| *at <= until),
+    };
+    let Some(file) = files.checked_sub(1) else { return Ok(ListPage::default()) };
+    let mut entries: Vec<[i64; 4]> = get_fresh(&format!("order/{file}.json")).json().await?;
+    let offset = file * PICTURES_PER_ORDER_FILE;
+    entries
+        .truncate(end.map_or(entries.partition_point(|[at, ..]| *at <= until), |end| end - offset));
+    let (total, start) = (offset + entries.len(), entries.len().saturating_sub(PAGE_SIZE));
+
+    let (mut pictures, mut fetched) = (Vec::new(), Vec::<Picture>::new());
+    for &[_, id, x, y] in entries[start..].iter().rev() {
+        if fetched.iter().all(|picture| picture.id.0 != id) {
+            fetched.extend(
+                pictures_in(TilePos { x: x as u32, y: y as u32 }.chunk(LIST_LEVEL).rect()).await?,
+            );
+        }
+        pictures.extend(fetched.iter().find(|picture| picture.id.0 == id).cloned());
+    }
+    let next = (offset + start > 0).then(|| (offset + start).to_string());
+    Ok(ListPage { pictures, next, total: Some(total) })
+}
+
+/// Assembles a picture from the coarsest chunks that give it `side` pixels, or as many as a canvas
+/// can hold. Returns the `blob:` URL of a PNG.
+pub async fn assemble_tiles(place: Rect, side: u32, version: u64) -> Option<String> {
+    let is_too_large =
+        place.size().tiles() as f64 * f64::from(TILE_PX * TILE_PX) > MAX_CANVAS_PIXELS;
+    // A wall has every level at which one chunk is smaller than the picture.
+    let coarsest = place.size().levels() - 1;
+    let halvings = (place.width.max(place.height) * TILE_PX / side).max(1).ilog2() as u8;
+    let level = halvings.min(coarsest).max(is_too_large.into());
     let tile_px = TILE_PX >> level;
     let canvas: HtmlCanvasElement =
         gloo::utils::document().create_element("canvas").ok()?.unchecked_into();

@@ -1,7 +1,9 @@
 //! Fetches the wall's data, either from a tilewall server or from the files of a static export.
 
 mod export;
-pub mod search;
+mod export_search;
+pub mod images;
+pub mod lists;
 
 use gloo::timers::future::TimeoutFuture;
 use tilewall_shared::{
@@ -28,6 +30,7 @@ type Result<T> = std::result::Result<T, ApiError>;
 
 /// How many times `with_retries` repeats a request. The delays add up to about eight seconds.
 const RETRIES: u32 = 4;
+const TIMEOUT_MS: u32 = 15_000;
 /// The maximum number of strips, one request each, that are searched for a neighbouring picture.
 const MAX_STRIPS: usize = 8;
 
@@ -60,7 +63,7 @@ impl DataSource {
         // The URL includes the current second, so a cache can share a response only that long.
         let second = (js_sys::Date::now() / 1000.0) as u64;
         let query = since.map(|version| format!("?since={version}&at={second}"));
-        api::get(&format!("/api/changes{}", query.unwrap_or_default())).revalidate().json().await
+        get_fresh(&format!("/api/changes{}", query.unwrap_or_default())).json().await
     }
 
     /// Fetches and decodes a chunk. The URL includes everything that the image depends on, so it
@@ -116,7 +119,11 @@ impl DataSource {
 
     /// Returns the chunk around `tile` whose pictures can be listed with a single request.
     pub fn lookup_chunk(self, tile: TilePos) -> ChunkId {
-        tile.chunk(if self == Self::Export { LIST_LEVEL } else { 1 })
+        tile.chunk(self.lookup_level())
+    }
+
+    pub fn lookup_level(self) -> u8 {
+        if self == Self::Export { LIST_LEVEL } else { 1 }
     }
 
     /// Fetches the pictures that overlap `area`, which may be at most 64 tiles on each side.
@@ -153,27 +160,10 @@ impl DataSource {
         Err(not_found())
     }
 
-    pub async fn newest(self) -> Result<Vec<Picture>> {
-        fetch_pictures(if self == Self::Export { "newest.json" } else { "/api/pictures/newest" })
-            .await
-    }
-
     pub async fn random(self, wall: Rect) -> Result<Picture> {
         match self {
             Self::Server => fetch_placed_picture("/api/pictures/random").await,
             Self::Export => export::random(wall).await,
-        }
-    }
-
-    /// Returns the URL of a picture's PNG. In an export it is a `blob:` URL, which must be revoked.
-    ///
-    /// A picture's pixels never change, but a wall restored from a backup reuses ids, so the
-    /// server's URL includes the creation time.
-    pub async fn image(self, picture: &Picture, version: u64) -> Option<String> {
-        let Picture { id, created_at, .. } = picture;
-        match self {
-            Self::Server => Some(format!("/api/pictures/{id}/image.png?made={created_at}")),
-            Self::Export => export::image(picture.rect()?, version).await,
         }
     }
 }
@@ -205,14 +195,19 @@ async fn fetch_bitmap(request: api::ApiRequest) -> Result<Bitmap> {
     Ok(Bitmap(bitmap.unchecked_into()))
 }
 
-fn not_found() -> ApiError {
+/// Starts a request for data that may have changed. It fails if it hangs, so that it can be retried.
+fn get_fresh(url: &str) -> api::ApiRequest {
+    api::get(url).revalidate().abort_on(&AbortSignal::timeout_with_u32(TIMEOUT_MS))
+}
+
+pub fn not_found() -> ApiError {
     ApiError::from_response(404, "")
 }
 
 /// Fetches a picture, and treats it as missing unless it is placed. The server also returns
 /// unplaced pictures to moderators, and the viewer must not show those.
 async fn fetch_placed_picture(url: &str) -> Result<Picture> {
-    let picture: Picture = api::get(url).revalidate().json().await?;
+    let picture: Picture = get_fresh(url).json().await?;
     match picture.status {
         tilewall_shared::status::Status::Placed => Ok(picture),
         _ => Err(ApiError::from_response(if picture.x.is_some() { 410 } else { 404 }, "")),
@@ -220,5 +215,5 @@ async fn fetch_placed_picture(url: &str) -> Result<Picture> {
 }
 
 async fn fetch_pictures(url: &str) -> Result<Vec<Picture>> {
-    api::get(url).revalidate().json().await
+    get_fresh(url).json().await
 }

@@ -2,16 +2,51 @@
 
 use gloo::timers::future::TimeoutFuture;
 use leptos::prelude::*;
-use tilewall_shared::{api::Picture, grid::ChunkId, history::Moment};
+use tilewall_shared::{
+    api::{Picture, Site},
+    framing::FRAMING,
+    grid::{ChunkId, Rect},
+    history::Moment,
+};
 
 use super::Viewer;
-use crate::{api::ApiError, effect, logic::anchor::Anchor, site::site, source::with_retries};
+use crate::{
+    api::ApiError,
+    effect,
+    logic::{anchor::Anchor, camera::Camera},
+    site::site,
+    source::with_retries,
+};
 
 /// The minimum time between fetches of one history map, which costs the server more than a chunk.
 const MIN_MAP_REFETCH_MS: u32 = 700;
 const RETRY_MS: u32 = 3500;
 
+pub(super) fn max_zoom(site: &Site) -> f64 {
+    if site.has_full_pictures { FRAMING.max_full_zoom } else { FRAMING.max_zoom }
+}
+
 impl Viewer {
+    /// Returns whether the cover tints the wall for this camera.
+    pub fn is_covered(self, camera: Camera) -> bool {
+        crate::layers::cover_blend(camera, self.wall.get().unwrap_or_default()).is_some()
+    }
+
+    /// Sets the place of the open picture, which the cover does not tint.
+    pub fn set_open_place(self, place: Option<Rect>) {
+        if std::mem::replace(&mut self.state.write_value().layers.open_place, place) != place {
+            self.redraw();
+        }
+    }
+
+    pub fn set_needs_lossless(self, is_needed: bool) {
+        if std::mem::replace(&mut self.state.write_value().chunks.needs_lossless, is_needed)
+            != is_needed
+        {
+            self.redraw();
+        }
+    }
+
     /// Updates the viewer whenever an admin changes the wall's shape, cover or background.
     pub fn follow_site(self) {
         let mut before = None;
@@ -25,6 +60,9 @@ impl Viewer {
                 if matches!(self.anchor(), Anchor::Home | Anchor::WholeWall) {
                     self.move_to_anchor(self.anchor(), true);
                 }
+            }
+            if before.as_ref().is_some_and(|before| max_zoom(before) != max_zoom(&site)) {
+                self.camera.update(|camera| camera.max_zoom = max_zoom(&site));
             }
             if before.is_none_or(|before| before.cover != site.cover) {
                 self.state.write_value().layers.cover = None;

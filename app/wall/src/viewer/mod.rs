@@ -3,7 +3,7 @@
 
 mod layers;
 
-use std::{future::poll_fn, task::Poll};
+use std::{cell::Cell, future::poll_fn, rc::Rc, task::Poll};
 
 use gloo::{timers::callback::Timeout, utils::window};
 use leptos::{html::Canvas, prelude::*, task::spawn_local};
@@ -31,6 +31,9 @@ use crate::{api::ApiError, browser::prefers_reduced_motion, site::site};
 /// costs more than decoding a chunk, so a frame for each chunk would delay the rest.
 const PAINT_BATCH_MS: u32 = 100;
 
+/// After this long without a result, the page says that it is still loading.
+pub const SLOW_MS: u32 = 3000;
+
 struct ViewerState {
     chunks: Chunks,
     layers: Layers,
@@ -57,6 +60,12 @@ pub struct Viewer {
     /// Whether the camera is still, and everything visible is loaded and up to date.
     pub is_settled: RwSignal<bool>,
     pub is_unreachable: RwSignal<bool>,
+    /// The number of requests that the visitor has been waiting on for a long time.
+    pub slow_requests: RwSignal<u32>,
+    /// Whether animations play. They start paused for a visitor who prefers reduced motion.
+    pub is_playing: RwSignal<bool>,
+    /// Whether an animation is in view, and large enough to play.
+    pub has_animations: RwSignal<bool>,
     /// The moment in history that is shown, or `None` while the timeline is closed.
     pub moment: RwSignal<Option<Moment>>,
     /// The featured pictures.
@@ -78,7 +87,7 @@ pub fn set_if_changed(signal: RwSignal<bool>, value: bool) {
 impl Viewer {
     pub fn new() -> Self {
         let state = ViewerState {
-            chunks: Chunks::default(),
+            chunks: Chunks { needs_lossless: !site().has_full_pictures, ..Chunks::default() },
             layers: Layers::default(),
             motion: None,
             anchor: Anchor::WholeWall,
@@ -92,12 +101,16 @@ impl Viewer {
             canvas: NodeRef::new(),
             camera: RwSignal::new(Camera {
                 shape: site().shape.unwrap_or_default(),
+                max_zoom: layers::max_zoom(&site()),
                 ..Camera::default()
             }),
             wall: RwSignal::new(None),
             changes: RwSignal::default(),
             is_settled: RwSignal::new(false),
             is_unreachable: RwSignal::new(false),
+            slow_requests: RwSignal::new(0),
+            is_playing: RwSignal::new(!prefers_reduced_motion()),
+            has_animations: RwSignal::new(false),
             moment: RwSignal::new(None),
             landmarks: RwSignal::default(),
             overview_changed: Trigger::new(),
@@ -111,6 +124,24 @@ impl Viewer {
         spawn_local(poll_fn(move |context| {
             if self.state.is_disposed() { Poll::Ready(()) } else { task.as_mut().poll(context) }
         }));
+    }
+
+    /// Runs a request that the visitor is waiting for, and counts it in `slow_requests` if it is slow.
+    pub async fn report_if_slow<T>(self, request: impl Future<Output = T>) -> T {
+        let is_slow = Rc::new(Cell::new(false));
+        let flag = is_slow.clone();
+        let timer = Timeout::new(SLOW_MS, move || {
+            flag.set(true);
+            self.slow_requests.try_update(|count| *count += 1);
+        });
+        let result = request.await;
+        drop(timer);
+        self.slow_requests.update(|count| *count -= u32::from(is_slow.get()));
+        result
+    }
+
+    pub fn focus(self) {
+        _ = self.canvas.try_get_untracked().flatten().map(|canvas| canvas.focus());
     }
 
     /// Returns the number of the latest known change, without subscribing to updates.

@@ -1,43 +1,48 @@
 //! The details panel of the open picture: a floating card, or a bottom sheet on a phone.
 //! `server/http/templates/opening.html` has a static version, shown until the app starts.
 
-use gloo::{timers::future::TimeoutFuture, utils::document};
+use gloo::utils::document;
 use leptos::{html, prelude::*};
-use tilewall_shared::api::Picture;
+use tilewall_shared::{api::Picture, framing::PORTRAIT_SIDE};
 use wasm_bindgen::JsCast;
-use web_sys::{ErrorEvent, HtmlElement, Url};
+use web_sys::HtmlElement;
 
 use super::{
     actions::{UserRole, actions},
+    image::picture_image,
     listing::more_like_this,
-    picture::{byline, image_url, title},
+    picture::{byline, download_link, external_link, picture_link, share_picture, title},
     reveal::reveal_picture,
 };
 use crate::{
-    address::{LinkTarget, PictureList, WallAddress},
+    address::PictureList,
     effect,
     gestures::browse,
-    logic::{neighbours::Direction, retry::retry_delay_ms},
+    logic::{neighbours::Direction, overlays::ImageChoice},
     navigation::Navigation,
-    router,
+    results::ListResults,
     source::DataSource,
     text::{common, format},
-    ui::{can_share, copy_to_clipboard, icon, icon_button, reactive_flag, reactive_view, share},
+    ui::{can_share, copy_to_clipboard, icon, icon_button, reactive_flag, reactive_view, toast},
     words,
 };
 
 /// Renders the details panel, which takes keyboard focus on opening and restores it on closing.
-pub fn details(navigation: Navigation) -> AnyView {
+pub fn details(navigation: Navigation, results: ListResults) -> AnyView {
     let (viewer, open, node) =
         (navigation.viewer, navigation.open, NodeRef::<html::Section>::new());
     let opener = StoredValue::new_local(None::<HtmlElement>);
     let user_role = UserRole::new();
     // The contents depend only on the id, so a text edit keeps the focus and a half-typed report.
-    let id = Memo::new(move |_| open.read().as_ref().map(|picture| picture.id));
+    let id = Memo::new(move |_| {
+        let is_over_gallery = navigation.is_gallery() && navigation.is_full_screen.get();
+        open.read().as_ref().map(|picture| picture.id).filter(|_| !is_over_gallery)
+    });
+    let step = move |direction| step(navigation, results, direction);
     let opened = move || id.get().and(open.get_untracked());
     effect(move || {
         if let Some(panel) = node.get() {
-            browse::attach(navigation, &panel);
+            browse::attach(&panel, step);
         }
     });
     effect(move || {
@@ -63,8 +68,8 @@ pub fn details(navigation: Navigation) -> AnyView {
             <div class="panel-close">{icon_button(icon::CLOSE, common::CLOSE, move || navigation.close())}</div>
             <div class="picture-text" aria-live="polite">{reactive_view(move || open.get().map(picture_text))}</div>
             <div class="steps">
-                {icon_button(icon::PREVIOUS, words::PREVIOUS, move || navigation.open_neighbour(Direction::Left))}
-                {icon_button(icon::NEXT, words::NEXT, move || navigation.open_neighbour(Direction::Right))}
+                {icon_button(icon::PREVIOUS, words::PREVIOUS, move || step(Direction::Left))}
+                {icon_button(icon::NEXT, words::NEXT, move || step(Direction::Right))}
             </div>
             {reactive_view(move || opened().map(|picture| untrack(|| contents(navigation, user_role, &picture))))}
         </section>
@@ -72,39 +77,32 @@ pub fn details(navigation: Navigation) -> AnyView {
     .into_any()
 }
 
+/// Moves along the open list if it has the open picture, and otherwise along the wall.
+fn step(navigation: Navigation, results: ListResults, direction: Direction) {
+    let listed = untrack(|| results.around(navigation.open.read().as_ref()?.id));
+    match (direction, listed) {
+        (Direction::Left, Some([Some(picture), _]))
+        | (Direction::Right, Some([_, Some(picture)])) => navigation.step_to(picture),
+        (Direction::Left | Direction::Right, Some(_)) => toast(&words::NO_NEIGHBOUR.get()),
+        _ => navigation.open_neighbour(direction),
+    }
+}
+
 fn contents(navigation: Navigation, user_role: UserRole, picture: &Picture) -> AnyView {
     let (viewer, open, id) = (navigation.viewer, navigation.open, picture.id);
-    let (image, failures) = (image_url(viewer, picture), StoredValue::new(0));
-    let (image_node, is_tiny) =
-        (NodeRef::<html::Img>::new(), picture.width.max(picture.height) <= 2);
-    let retry_image = move |_: ErrorEvent| {
-        let Some(failures) =
-            failures.try_update_value(|count| std::mem::replace(count, *count + 1))
-        else {
-            return;
-        };
-        viewer.spawn(async move {
-            TimeoutFuture::new(retry_delay_ms(failures + 1) as u32).await;
-            if let Some(image) = image_node.try_get_untracked().flatten() {
-                image.set_src(&image.src());
-            }
-        });
-    };
-    let alt = move || open.read().as_ref().map(|picture| title(picture)());
-    let link = move || router::shareable_url(&WallAddress::of(LinkTarget::Picture(id)).url());
+    let link = picture_link(picture);
+    let copy_link = move || copy_to_clipboard(link.clone());
     let share_buttons = if can_share() {
         view! {
-            <button type="button" class="button" on:click=move |_| share(&untrack(alt).unwrap_or_default(), link())>
+            <button type="button" class="button" on:click=move |_| _ = open.get_untracked().map(|picture| share_picture(&picture))>
                 {icon(icon::SHARE)}{words::SHARE}
             </button>
-            {icon_button(icon::LINK, common::COPY_LINK, move || copy_to_clipboard(link()))}
+            {icon_button(icon::LINK, common::COPY_LINK, copy_link)}
         }
         .into_any()
     } else {
-        view! {
-            <button type="button" class="button" on:click=move |_| copy_to_clipboard(link())>{icon(icon::LINK)}{common::COPY_LINK}</button>
-        }
-        .into_any()
+        view! { <button type="button" class="button" on:click=move |_| copy_link()>{icon(icon::LINK)}{common::COPY_LINK}</button> }
+            .into_any()
     };
     let related_actions = || {
         view! {
@@ -119,16 +117,11 @@ fn contents(navigation: Navigation, user_role: UserRole, picture: &Picture) -> A
         }
     };
     view! {
-        <div class="portrait" class:pixels=is_tiny>
-            <img src=image alt=alt node_ref=image_node on:error=retry_image />
-        </div>
-        <div class="actions">
-            {share_buttons}
-            <a class="button quiet square" href=image download=format!("picture-{id}.png") title=words::DOWNLOAD aria-label=words::DOWNLOAD>
-                {icon(icon::DOWNLOAD)}
-            </a>
-        </div>
-        {(viewer.source == DataSource::Server).then(related_actions)}
+        <button type="button" class="portrait" title=words::OPEN_FULL_SCREEN aria-label=words::OPEN_FULL_SCREEN on:click=move |_| navigation.is_full_screen.set(true)>
+            {picture_image(viewer, picture, Box::new(|| Some(ImageChoice::Still(PORTRAIT_SIDE))))}
+        </button>
+        <div class="actions">{share_buttons}{download_link(viewer, picture)}</div>
+{(viewer.source == DataSource::Server).then(related_actions)}
     }
     .into_any()
 }
@@ -139,7 +132,7 @@ fn picture_text(picture: Picture) -> AnyView {
         move || format!(" · {}", words::Place { size, x: x.to_string(), y: y.to_string() }.get());
     let date = picture.placed_at.unwrap_or(picture.created_at);
     view! {
-        <h2 dir="auto">{reactive_view(title(&picture))}</h2>
+        <h2 dir="auto" class:long=picture.has_long_caption()>{reactive_view(title(&picture))}</h2>
         {byline(&picture)}
         {picture.link.as_deref().and_then(external_link)}
         <p class="muted small">
@@ -149,16 +142,4 @@ fn picture_text(picture: Picture) -> AnyView {
         {picture.licence.map(|licence| view! { <p class="muted small">{licence}</p> })}
     }
     .into_any()
-}
-
-/// Renders a picture's link. The label is the host as the browser parses it, so that a link cannot
-/// pose as another site.
-fn external_link(link: &str) -> Option<AnyView> {
-    let url = Url::new(link).ok().filter(|url| matches!(&*url.protocol(), "http:" | "https:"))?;
-    let link = view! {
-        <a class="outside" href=url.href() target="_blank" rel="nofollow ugc noopener">
-            <span>{url.host()}</span>{icon(icon::OPEN)}
-        </a>
-    };
-    Some(link.into_any())
 }

@@ -46,7 +46,7 @@ pub fn display() -> AnyView {
     view! {
         <main>
             <div class="wall display">
-                {viewport(viewer, false, overlay.into_any())}
+                {viewport(viewer, spotlight, false, overlay.into_any())}
                 <div class="poster">
                     <div>
                         {logo()}

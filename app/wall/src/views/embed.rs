@@ -1,10 +1,11 @@
 //! The embed for other sites' pages: a picture or a region, with a link to the full wall.
 
 use leptos::prelude::*;
-use tilewall_shared::api::Picture;
+use tilewall_shared::api::{Picture, PictureId};
 
 use super::{
     controls::zoom_buttons,
+    full_screen::full_screen,
     picture::{byline, title},
     viewport::interactive_viewport,
 };
@@ -12,11 +13,25 @@ use crate::{
     address::{LinkTarget, WallAddress},
     gestures::keys::on_shortcut,
     navigation::Navigation,
+    picture_refresh::keep_picture_fresh,
     router,
     site::site,
-    ui::{icon, logo, reactive_view, uploads_unavailable_label},
+    source::with_retries,
+    text::Text,
+    ui::{Empty, icon, logo, reactive_view, uploads_unavailable_label},
     viewer::Viewer,
+    words,
 };
+
+/// The state of the picture that the embed's URL names.
+#[derive(Clone, Copy, PartialEq)]
+enum Subject {
+    Unknown,
+    /// The picture is on the wall, or the URL names none.
+    Shown,
+    /// The picture is not public, for this reason. The host page must not get other pictures instead.
+    Missing(Text),
+}
 
 pub fn embed() -> AnyView {
     let viewer = Viewer::new();
@@ -27,6 +42,10 @@ pub fn embed() -> AnyView {
         }
         false
     });
+    let subject = RwSignal::new(Subject::Shown);
+    if let Some(LinkTarget::Picture(id)) = WallAddress::current().target {
+        follow_subject(navigation, id, subject);
+    }
     let link = move || {
         let address = match &*navigation.open.read() {
             Some(picture) => WallAddress::of(LinkTarget::Picture(picture.id)),
@@ -37,22 +56,61 @@ pub fn embed() -> AnyView {
         };
         router::shareable_url(&address.url())
     };
-    let overlay = view! {
-        <div class="dock">
-            <a class="credit floating" href=link target="_blank" rel="noopener">
-                {reactive_view(move || navigation.open.get().map(attribution))}
-                <div class="source">
-                    {logo()}
-                    <h1>{reactive_view(|| site().title.clone())}</h1>
-                    {reactive_view(|| uploads_unavailable_label().map(|state| view! { <span class="muted">{state}</span> }))}
-                    {icon(icon::OPEN)}
-                </div>
-            </a>
-            <div class="corner">{zoom_buttons(viewer, None)}</div>
-        </div>
+    let missing = move || match subject.get() {
+        Subject::Missing(title) => Some(view! { <Empty title /> }),
+        _ => None,
     };
-    view! { <main><div class="wall embed">{interactive_viewport(navigation, true, overlay.into_any())}</div></main> }
-        .into_any()
+    view! {
+        <main><div class="wall embed" class:withheld=move || subject.get() != Subject::Shown>
+            {interactive_viewport(navigation, true, ().into_any())}
+            {reactive_view(missing)}
+            <div class="embed-bar">
+                <a class="credit" href=link target="_blank" rel="noopener">
+                    {reactive_view(move || navigation.open.get().map(attribution))}
+                    <div class="source">
+                        {logo()}
+                        <h1>{reactive_view(|| site().title.clone())}</h1>
+                        {reactive_view(|| uploads_unavailable_label().map(|state| view! { <span class="muted">{state}</span> }))}
+                        {icon(icon::OPEN)}
+                    </div>
+                </a>
+                {zoom_buttons(viewer, None)}
+            </div>
+            {full_screen(navigation, None)}
+        </div></main>
+    }
+    .into_any()
+}
+
+fn follow_subject(navigation: Navigation, id: PictureId, subject: RwSignal<Subject>) {
+    let (viewer, picture) = (navigation.viewer, RwSignal::new(navigation.open.get_untracked()));
+    let withhold = move |reason| {
+        subject.set(Subject::Missing(reason));
+        navigation.close();
+    };
+    keep_picture_fresh(
+        viewer,
+        picture,
+        Trigger::new(),
+        Callback::new(move |()| withhold(words::TAKEN_DOWN)),
+    );
+    if picture.read_untracked().is_some() {
+        return;
+    }
+    subject.set(Subject::Unknown);
+    viewer.spawn(async move {
+        loop {
+            match with_retries(|| viewer.source.picture(id)).await {
+                Ok(found) => {
+                    picture.set(Some(found));
+                    return subject.set(Subject::Shown);
+                }
+                Err(error) if matches!(error.status, 0 | 429 | 500..) => {}
+                Err(error) if error.status == 410 => return withhold(words::TAKEN_DOWN),
+                Err(_) => return withhold(words::NO_SUCH_PICTURE),
+            }
+        }
+    });
 }
 
 /// Renders the title, author and licence, which licences such as CC BY require to be shown.

@@ -7,6 +7,7 @@ use leptos::prelude::*;
 use super::{
     controls::zoom_buttons,
     details::details,
+    full_screen::full_screen,
     highlights::search_highlights,
     landmarks::landmarks,
     listing::listing,
@@ -35,7 +36,7 @@ pub fn explorer() -> AnyView {
     let empty = Memo::new(move |_| viewer.wall.get().is_some_and(|wall| wall.pictures == 0));
     let history = icon_button(icon::HISTORY, words::HISTORY, move || toggle_timeline(viewer));
     let overlay = view! {
-        {search_highlights(viewer, results)}
+        {search_highlights(navigation, results)}
         {landmarks(viewer, Rc::new(move |picture| navigation.visit(picture)))}
         <div class="wall-tools" hidden=reactive_flag(move || empty.get() || viewer.wall.read().is_none())>
             {search_bar(navigation)}
@@ -52,7 +53,8 @@ pub fn explorer() -> AnyView {
             <h1 class="visually-hidden">{reactive_view(|| site().title.clone())}</h1>
             {interactive_viewport(navigation, false, overlay.into_any())}
             {listing(navigation, results)}
-            {details(navigation)}
+            {details(navigation, results)}
+            {full_screen(navigation, Some(results))}
         </div>
     }
     .into_any();

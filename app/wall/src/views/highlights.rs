@@ -1,10 +1,17 @@
-//! Highlights a search's matches at any zoom by dimming the rest of the wall.
+//! Shows a list's pictures on the wall: moves to them, and highlights them at any zoom by dimming
+//! the rest.
 
 use leptos::{html, prelude::*};
 use tilewall_shared::grid::Rect;
 use web_sys::HtmlCanvasElement;
 
-use crate::{effect, logic::camera::Camera, painter, results::ListResults, viewer::Viewer};
+use crate::{
+    effect,
+    logic::{anchor::Anchor, camera::Camera, geometry::WallArea},
+    navigation::Navigation,
+    painter,
+    results::ListResults,
+};
 
 /// The minimum size of a highlight, in CSS pixels.
 const MIN_SIZE: f64 = 9.0;
@@ -13,16 +20,43 @@ const DIM_COLOUR: &str = "rgba(20, 20, 19, 0.55)";
 const BORDER_COLOUR: &str = "#ffd84d";
 
 /// Renders the highlights on a separate canvas, so that the wall's canvas holds only the wall.
-pub fn search_highlights(viewer: Viewer, results: ListResults) -> AnyView {
+pub fn search_highlights(navigation: Navigation, results: ListResults) -> AnyView {
+    let viewer = navigation.viewer;
+    let places =
+        Memo::new(
+            move |_| if navigation.is_gallery() { Vec::new() } else { results.match_rects() },
+        );
+    move_to_matches(navigation, places);
     let node = NodeRef::<html::Canvas>::new();
     effect(move || {
-        let (Some(canvas), places) = (node.get(), results.match_rects()) else { return };
+        let (Some(canvas), places) = (node.get(), places.read()) else { return };
         canvas.set_hidden(places.is_empty());
         if !places.is_empty() {
             paint(&canvas, viewer.camera.get(), &places, results.highlighted.get());
         }
     });
     view! { <canvas class="matches" aria-hidden="true" hidden node_ref=node></canvas> }.into_any()
+}
+
+/// Moves the camera when a list first has pictures on the wall, if none of them is in view.
+fn move_to_matches(navigation: Navigation, places: Memo<Vec<Rect>>) {
+    let (viewer, mut had_places) = (navigation.viewer, false);
+    effect(move || {
+        let (places, camera) = (places.read(), viewer.final_camera());
+        let is_new = !std::mem::replace(&mut had_places, !places.is_empty());
+        // An open picture, or a region in the address, says better what the visitor wants to see.
+        let is_free = navigation.open.read_untracked().is_none()
+            && !matches!(viewer.anchor(), Anchor::Region(_));
+        let is_in_view = |place: &Rect| camera.visible_area().contains(WallArea::from(*place));
+        if let Some(all) = places
+            .iter()
+            .copied()
+            .reduce(Rect::union)
+            .filter(|_| is_new && is_free && !places.iter().any(is_in_view))
+        {
+            viewer.fly(camera.picture_pose(all));
+        }
+    });
 }
 
 fn paint(canvas: &HtmlCanvasElement, camera: Camera, places: &[Rect], highlighted: Option<Rect>) {

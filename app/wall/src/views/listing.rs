@@ -1,32 +1,34 @@
-//! The list panel, which shows the pictures in view, the newest pictures, or search results.
+//! The open list: the pictures in view, the newest pictures, or search results. It is a gallery that
+//! covers the wall, or a panel beside the wall.
 
 use gloo::utils::document;
 use leptos::{html, prelude::*};
-use tilewall_shared::api::{Picture, PictureId};
+use tilewall_shared::{api::PictureId, history::Moment, limits::MAX_COUNTED};
 use wasm_bindgen::JsCast;
-use web_sys::{HtmlElement, KeyboardEvent};
+use web_sys::{Event, HtmlElement, KeyboardEvent};
 
-use super::picture::{byline, image_url, title};
+use super::{controls::playback_button, gallery::gallery, viewport::on_resize};
 use crate::{
     address::PictureList,
     effect,
     navigation::Navigation,
     results::{ListResults, ResultSection},
     site::site,
-    text::common,
+    text::{common, format},
     ui::{Failure, Loading, icon, icon_button, reactive_flag, reactive_view},
     words,
 };
 
-/// A picture with more tiles than this gets no thumbnail, because its image is too large.
-const MAX_THUMBNAIL_TILES: u64 = 100;
-
 pub fn listing(navigation: Navigation, results: ListResults) -> AnyView {
     let (viewer, list, ListResults { main, by_content, .. }) =
         (navigation.viewer, navigation.list, results);
-
+    let (node, moved) = (NodeRef::<html::Section>::new(), Trigger::new());
+    effect(move || {
+        if let Some(section) = node.get() {
+            on_resize(&section, move || moved.notify());
+        }
+    });
     // An opened list takes the focus, except for search results, which leave it in the field.
-    let node = NodeRef::<html::Section>::new();
     effect(move || {
         let (Some(section), list) = (node.get(), list.get()) else { return };
         let had_focus = section.matches(":focus-within") == Ok(true);
@@ -36,7 +38,7 @@ pub fn listing(navigation: Navigation, results: ListResults) -> AnyView {
             Some(PictureList::Search(_)) => {}
             // Focusing waits a frame, until the details panel that hides the list has closed.
             Some(_) => request_animation_frame(move || _ = section.focus()),
-            None if had_focus => _ = viewer.canvas.get_untracked().map(|canvas| canvas.focus()),
+            None if had_focus => request_animation_frame(move || navigation.viewer.focus()),
             None => {}
         }
     });
@@ -48,96 +50,92 @@ pub fn listing(navigation: Navigation, results: ListResults) -> AnyView {
         Some(PictureList::SameAuthor(_)) => words::SAME_AUTHOR.get(),
         _ => words::IN_VIEW.get(),
     };
-    let status = move || {
-        let found = main.pictures.read().len() + results.content_only().len();
-        match (main.outcome.get(), by_content.outcome.get()) {
-            (Some(Err(error)), _) => {
-                view! { <Failure error retry=move || main.refresh() /> }.into_any()
-            }
-            (None, _) | (_, None) if found == 0 => view! { <Loading /> }.into_any(),
-            _ if found == 0 && !main.has_more.get() => {
-                view! { <p class="state muted">{words::NOTHING_FOUND}</p> }.into_any()
-            }
-            _ => view! { <p class="visually-hidden">{words::Listed { count: found }.get()}</p> }
-                .into_any(),
-        }
+    let moment = move || {
+        let moment = viewer.moment.get().filter(|moment| *moment != Moment::NOW)?;
+        Some(words::AsOf { date: format::date_time(moment.unix_seconds()) }.get())
     };
-    let content_error = move || by_content.outcome.get()?.err().map(|error| error.message());
-    let is_empty = move || results.content_only().is_empty() && content_error().is_none();
+    let switch = move || match navigation.is_gallery() {
+        _ if *list.read() == Some(PictureList::InView) => None,
+        true => Some((icon::PIN, words::SHOW_ON_WALL)),
+        false => Some((icon::GRID, words::SHOW_AS_GALLERY)),
+    };
+    let has_animations = move || {
+        results.sections().iter().any(|it| it.pictures.read().iter().any(|it| it.is_animated()))
+    };
+    let is_empty = move || by_content.pictures.read().is_empty();
     view! {
-        <section class="panel listing" aria-labelledby="listing" tabindex="-1" hidden node_ref=node on:keydown=move_focus_by_arrow>
+        <section class="listing" class:panel=move || !navigation.is_gallery() class:gallery=move || navigation.is_gallery()
+            aria-labelledby="listing" tabindex="-1" hidden node_ref=node on:keydown=move_focus_by_arrow on:scroll=move |_: Event| moved.notify()>
             <div class="listing-head">
-                <h2 id="listing">{reactive_view(heading)}</h2>
+                <div class="listing-title">
+                    <h2 id="listing">{reactive_view(heading)}</h2>
+                    <p class="muted" aria-live="polite">{reactive_view(move || total(results))}</p>
+                    <p class="muted">{reactive_view(moment)}</p>
+                </div>
+                {playback_button(viewer, Box::new(move || navigation.is_gallery() && has_animations()))}
+                <button type="button" class="button switch" hidden=reactive_flag(move || switch().is_none()) on:click=move |_| navigation.switch_view()>
+                    {reactive_view(move || switch().map(|(path, label)| view! { {icon(path)}<span>{label}</span> }))}
+                </button>
                 {icon_button(icon::CLOSE, common::CLOSE, move || list.set(None))}
             </div>
-            <div aria-live="polite">{reactive_view(status)}</div>
-            {entries(navigation, results, main, |results| results.main.pictures.get(), "listing")}
+            {gallery(navigation, results, main, (node, moved), "listing")}
             <div class="by-content" hidden=reactive_flag(is_empty)>
                 <h3 id="by-content">{words::BY_CONTENT}</h3>
-                <p class="muted small">{reactive_view(move || content_error().unwrap_or_else(|| words::MAY_ERR.get()))}</p>
+                <p class="muted small">{words::MAY_ERR}</p>
             </div>
-            {entries(navigation, results, by_content, ListResults::content_only, "by-content")}
+            {gallery(navigation, results, by_content, (node, moved), "by-content")}
+            <div aria-live="polite">{reactive_view(move || status(results))}</div>
         </section>
     }
     .into_any()
 }
 
-fn entries(
-    navigation: Navigation,
-    results: ListResults,
-    result_section: ResultSection,
-    pictures: fn(ListResults) -> Vec<Picture>,
-    heading: &'static str,
-) -> AnyView {
-    let busy = move || result_section.outcome.read().is_none().then_some("true");
-    view! {
-        <ul aria-labelledby=heading hidden=reactive_flag(move || pictures(results).is_empty())>
-            <For each=move || pictures(results) key=entry_key children=move |picture| entry(navigation, results, picture) />
-        </ul>
-        <button type="button" class="button small show-more" hidden=reactive_flag(move || !result_section.has_more.get()) aria-busy=busy on:click=move |_| result_section.show_more()>
-            {words::SHOW_MORE}
-        </button>
+/// Returns the number of pictures in the list, or a lower bound if only that is known.
+fn total(results: ListResults) -> Option<String> {
+    let (mut count, mut is_exact) = (0, true);
+    for section in results.sections() {
+        let (loaded, shown) = (section.loaded.read(), section.pictures.read().len());
+        let unloaded = loaded
+            .total
+            .filter(|_| loaded.next.is_some())
+            .map(|total| total.saturating_sub(loaded.pictures.len()));
+        count += shown + unloaded.unwrap_or(0);
+        is_exact &= loaded.next.is_none() || loaded.total.is_some_and(|total| total != MAX_COUNTED);
     }
-    .into_any()
+    let count = count as u64;
+    (count > 0).then(|| {
+        if is_exact { words::PictureCount { count }.get() } else { words::AtLeast { count }.get() }
+    })
 }
 
-/// Returns an entry's key for `<For>`. The key includes the text, so an edit rebuilds the entry.
-fn entry_key(picture: &Picture) -> (PictureId, [Option<String>; 3]) {
-    (picture.id, [&picture.caption, &picture.author, &picture.link].map(Clone::clone))
-}
-
-fn entry(
-    navigation: Navigation,
-    ListResults { highlighted, .. }: ListResults,
-    picture: Picture,
-) -> AnyView {
-    let small = picture.size().tiles() <= MAX_THUMBNAIL_TILES;
-    let image = small.then(|| image_url(navigation.viewer, &picture));
-    let (title, byline, place) = (title(&picture), byline(&picture), picture.rect());
-    view! {
-        <li>
-            <button type="button" class="entry" on:click=move |_| navigation.visit(picture.clone())
-                on:focus=move |_| highlighted.set(place) on:pointerenter=move |_| highlighted.set(place)>
-                <span class="thumbnail">{image.map(|url| view! { <img loading="lazy" alt="" src=url /> })}</span>
-                <span class="picture-text"><bdi>{reactive_view(title)}</bdi>{byline}</span>
-            </button>
-        </li>
+fn status(results: ListResults) -> Option<AnyView> {
+    let sections = results.sections();
+    if let Some(error) = sections.iter().find_map(|section| section.outcome.get()?.err()) {
+        return Some(view! { <Failure error retry=move || sections.into_iter().for_each(ResultSection::retry) /> }.into_any());
     }
-    .into_any()
+    if sections.iter().any(|section| !section.pictures.read().is_empty()) {
+        return None;
+    }
+    let is_finished = |section: &ResultSection| {
+        section.outcome.read().is_some() && section.loaded.read().next.is_none()
+    };
+    Some(match sections.iter().all(is_finished) {
+        true => view! { <p class="state muted">{words::NOTHING_FOUND}</p> }.into_any(),
+        false => view! { <Loading /> }.into_any(),
+    })
 }
 
-/// Moves the focus between the search field and the list's entries with the up and down keys.
+/// Moves the focus between the search field and the list's entries with the arrow keys.
 pub fn move_focus_by_arrow(event: KeyboardEvent) {
+    let is_entry = crate::browser::is_within(&event, ".entry");
     let step = match event.key().as_str() {
         "ArrowDown" => 1,
         "ArrowUp" => -1,
+        "ArrowRight" if is_entry => 1,
+        "ArrowLeft" if is_entry => -1,
         _ => return,
     };
-    let Ok(focusable) =
-        document().query_selector_all(".search input, .entry, .show-more:not([hidden])")
-    else {
-        return;
-    };
+    let Ok(focusable) = document().query_selector_all(".search input, .entry") else { return };
     let focused = document().active_element().map(Into::into);
     let at = (0..focusable.length()).find(|&index| focusable.get(index) == focused).unwrap_or(0);
     if let Some(next) = at.checked_add_signed(step).and_then(|index| focusable.get(index)) {

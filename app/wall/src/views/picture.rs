@@ -1,24 +1,60 @@
-//! A picture's image, title and author, as shown in the details, the lists and the slideshow.
+//! A picture's title, author, link and actions, as shown in the details, the lists, the full-screen
+//! view and the slideshow.
+
+use std::sync::Arc;
 
 use leptos::prelude::*;
 use tilewall_shared::{
     api::Picture,
     messages::{SLOT, split_at_slot},
 };
+use web_sys::Url;
 
-use crate::{ui::reactive_view, viewer::Viewer, words};
+use crate::{
+    address::{LinkTarget, WallAddress},
+    router,
+    source::images::ImageUrl,
+    ui::{icon, reactive_view, share},
+    viewer::Viewer,
+    words,
+};
 
-/// Returns a signal that receives the URL of the picture's image. A `blob:` URL is revoked when the
-/// calling component is removed.
-pub fn image_url(viewer: Viewer, picture: &Picture) -> RwSignal<Option<String>> {
-    let (url, picture) = (RwSignal::new(None::<String>), picture.clone());
-    let revoke = |url: Option<String>| url.map(|url| web_sys::Url::revoke_object_url(&url));
+/// Renders each picture with `child`, and keeps its view for as long as it is listed with the same text.
+pub fn for_each_picture(
+    pictures: Box<dyn Fn() -> Vec<Picture> + Send + Sync>,
+    child: Box<dyn Fn(Picture) -> AnyView + Send + Sync>,
+) -> AnyView {
+    let child = Arc::<dyn Fn(Picture) -> AnyView + Send + Sync>::from(child);
+    let key = |picture: &Picture| (picture.id, picture.caption.clone(), picture.author.clone());
+    view! { <For each=pictures key children=move |picture| child(picture) /> }.into_any()
+}
+
+pub fn picture_link(picture: &Picture) -> String {
+    router::shareable_url(&WallAddress::of(LinkTarget::Picture(picture.id)).url())
+}
+
+/// Opens the device's share sheet with the picture's link, or copies the link if there is none.
+pub fn share_picture(picture: &Picture) {
+    share(&untrack(title(picture)), picture_link(picture));
+}
+
+/// Renders the button that downloads the full picture, or the tiles if there is none.
+pub fn download_link(viewer: Viewer, picture: &Picture) -> AnyView {
+    let extension = picture.full.map_or("png", |full| full.extension(full.main_file()));
+    let (name, url, picture) = (
+        format!("picture-{}.{extension}", picture.id),
+        RwSignal::new(None::<ImageUrl>),
+        picture.clone(),
+    );
     viewer.spawn(async move {
-        let image = viewer.source.image(&picture, viewer.version().unwrap_or(0)).await;
-        revoke(url.try_set(image).flatten());
+        url.try_set(viewer.source.original(&picture, viewer.version().unwrap_or(0)).await);
     });
-    on_cleanup(move || _ = revoke(url.try_get_untracked().flatten()));
-    url
+    view! {
+        <a class="button quiet square" href=move || url.read().as_ref().map(|url| url.0.clone()) download=name title=words::DOWNLOAD aria-label=words::DOWNLOAD>
+            {icon(icon::DOWNLOAD)}
+        </a>
+    }
+    .into_any()
 }
 
 /// Returns a closure that gives the picture's caption, or a title with its id if it has no caption.
@@ -35,4 +71,16 @@ pub fn byline(picture: &Picture) -> Option<AnyView> {
         view! { <p class="byline">{before}<bdi>{author.clone()}</bdi>{after}</p> }
     };
     Some(reactive_view(line))
+}
+
+/// Renders a picture's link. The label is the host as the browser parses it, so that a link cannot
+/// pose as another site.
+pub fn external_link(link: &str) -> Option<AnyView> {
+    let url = Url::new(link).ok().filter(|url| matches!(&*url.protocol(), "http:" | "https:"))?;
+    let link = view! {
+        <a class="outside" href=url.href() target="_blank" rel="nofollow ugc noopener">
+            <span>{url.host()}</span>{icon(icon::OPEN)}
+        </a>
+    };
+    Some(link.into_any())
 }

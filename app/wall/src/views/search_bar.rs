@@ -44,7 +44,7 @@ pub fn search_bar(navigation: Navigation) -> AnyView {
         <div class="finder floating">
             {search(navigation)}
             {icon_button(icon::DICE, words::RANDOM, move || navigation.visit_random())}
-            {icon_button(icon::CLOCK, words::NEWEST, move || toggle(PictureList::Newest))}
+            {icon_button(icon::GRID, words::NEWEST, move || toggle(PictureList::Newest))}
             {icon_button(icon::LIST, words::IN_VIEW, move || toggle(PictureList::InView))}
             {icon_button(icon::PIN, words::GO_TO, move || is_go_to_open.set(true))}
         </div>
@@ -57,11 +57,17 @@ fn search(navigation: Navigation) -> AnyView {
     let list = navigation.list;
     let (field, debounce) =
         (NodeRef::<html::Input>::new(), StoredValue::new_local(None::<Timeout>));
-    // The search text can also come from the URL, through a shared link or Back.
+    // The search text can also come from the URL, through a shared link or Back, and it goes when
+    // the search is closed.
+    let mut was_searching = false;
     effect(move || {
-        if let (Some(field), Some(PictureList::Search(words))) = (field.get(), list.get())
-            && field.value().trim() != words
+        let words =
+            if let Some(PictureList::Search(words)) = list.get() { words } else { String::new() };
+        let is_relevant = std::mem::replace(&mut was_searching, !words.is_empty()) || was_searching;
+        if let Some(field) =
+            field.get().filter(|field| is_relevant && field.value().trim() != words)
         {
+            debounce.set_value(None);
             field.set_value(&words);
         }
     });
@@ -95,7 +101,7 @@ fn search(navigation: Navigation) -> AnyView {
         if event.key() == "Escape" {
             debounce.set_value(None);
             list.set(None);
-            navigation.viewer.canvas.get_untracked().map(|canvas| canvas.focus());
+            request_animation_frame(move || navigation.viewer.focus());
             event.prevent_default();
         }
         move_focus_by_arrow(event);

@@ -1,11 +1,16 @@
 //! The wall's canvas, and the elements placed over it.
 
-use gloo::{events::EventListener, utils::window};
+use gloo::{
+    events::EventListener,
+    timers::callback::Timeout,
+    utils::{document_element, window},
+};
 use leptos::prelude::*;
 use tilewall_shared::{api::Picture, grid::Rect};
 use wasm_bindgen::{JsCast, closure::Closure};
-use web_sys::{HtmlCanvasElement, KeyboardEvent, ResizeObserver};
+use web_sys::{Element, HtmlCanvasElement, HtmlElement, KeyboardEvent, ResizeObserver};
 
+use super::{image::place_element, overlays::overlays};
 use crate::{
     address::format_region,
     browser::listen,
@@ -16,15 +21,21 @@ use crate::{
         geometry::{ScreenPoint, WallArea},
     },
     navigation::Navigation,
+    site::site,
     text::common,
     ui::{reactive_flag, reactive_view},
-    viewer::Viewer,
+    viewer::{SLOW_MS, Viewer, set_if_changed},
     words,
 };
 
 /// Renders the wall without input handling. Once the view is still and fully loaded, the canvas's
 /// `data-view` attribute holds the visible region.
-pub fn viewport(viewer: Viewer, embedded: bool, overlay: AnyView) -> AnyView {
+pub fn viewport(
+    viewer: Viewer,
+    open: RwSignal<Option<Picture>>,
+    embedded: bool,
+    overlay: AnyView,
+) -> AnyView {
     crate::live_updates::start(viewer, !embedded);
     effect(move || {
         if let Some(canvas) = viewer.canvas.get() {
@@ -36,17 +47,42 @@ pub fn viewport(viewer: Viewer, embedded: bool, overlay: AnyView) -> AnyView {
     let view =
         move || viewer.is_settled.get().then(|| format_region(viewer.camera.get().visible_area()));
     let has_response = move || viewer.wall.read().is_some() || viewer.is_unreachable.get();
+    effect(|| {
+        _ = HtmlElement::style(document_element().unchecked_ref())
+            .set_property("--wall", &site().background)
+    });
+    let is_stalled = is_stalled(viewer);
+    let notice = move || match viewer.is_unreachable.get() {
+        true => Some(view! { <p class="notice warning">{words::UNREACHABLE}</p> }.into_any()),
+        false => (is_stalled.get() || viewer.slow_requests.get() > 0).then(|| {
+            view! { <p class="slow floating"><span class="spinner"></span>{words::SLOW}</p> }
+                .into_any()
+        }),
+    };
     view! {
         <div class="viewport">
             <canvas class="canvas" role="img" aria-label=words::CANVAS data-view=view node_ref=viewer.canvas></canvas>
+            {overlays(viewer, open)}
             <div class="state loading" hidden=reactive_flag(has_response)><span class="spinner"></span>{common::LOADING}</div>
             {overlay}
             <div class="connection" role="status">
-                {reactive_view(move || viewer.is_unreachable.get().then(|| view! { <p class="notice warning">{words::UNREACHABLE}</p> }))}
+                {reactive_view(notice)}
             </div>
         </div>
     }
     .into_any()
+}
+
+/// Returns a signal of whether the camera has long been still without its view having loaded.
+fn is_stalled(viewer: Viewer) -> RwSignal<bool> {
+    let (is_stalled, timer) = (RwSignal::new(false), StoredValue::new_local(None));
+    effect(move || {
+        viewer.camera.track();
+        let is_waiting = !viewer.is_settled.get() && viewer.wall.read_untracked().is_some();
+        set_if_changed(is_stalled, false);
+        timer.set_value(is_waiting.then(|| Timeout::new(SLOW_MS, move || is_stalled.set(true))));
+    });
+    is_stalled
 }
 
 pub fn interactive_viewport(navigation: Navigation, embedded: bool, overlay: AnyView) -> AnyView {
@@ -75,7 +111,7 @@ pub fn interactive_viewport(navigation: Navigation, embedded: bool, overlay: Any
         <p id="wall-keys" class="key-hints">{words::KEYS}</p>
         {overlay}
     };
-    viewport(viewer, embedded, overlay.into_any())
+    viewport(viewer, navigation.open, embedded, overlay.into_any())
 }
 
 /// Renders an outline around a picture as an element, so that the canvas holds only the wall.
@@ -104,11 +140,8 @@ pub fn positioned_box(
         let (Some(element), corners) = (node.get(), corners()) else { return };
         element.set_hidden(corners.is_none());
         let Some([from, to]) = corners else { return };
-        let style = web_sys::HtmlElement::style(&element);
         let (x, y) = (from.x.round(), from.y.round());
-        for (name, value) in [("left", x), ("top", y), ("width", to.x - x), ("height", to.y - y)] {
-            _ = style.set_property(name, &format!("{}px", value.round() as i32));
-        }
+        place_element(&element, [x, y, (to.x - x).round(), (to.y - y).round()], "px");
     });
     view! { <div class=class hidden node_ref=node></div> }.into_any()
 }
@@ -121,12 +154,17 @@ impl Drop for ObserverGuard {
     }
 }
 
-fn watch_size(viewer: Viewer, canvas: &HtmlCanvasElement) {
-    let on_resize: Closure<dyn Fn()> = Closure::new(move || measure(viewer));
-    if let Ok(observer) = ResizeObserver::new(on_resize.as_ref().unchecked_ref()) {
-        observer.observe(canvas);
-        StoredValue::new_local((ObserverGuard(observer), on_resize));
+/// Calls `action` whenever the element's size changes, until the current component is removed.
+pub fn on_resize(element: &Element, action: impl Fn() + 'static) {
+    let action: Closure<dyn Fn()> = Closure::new(action);
+    if let Ok(observer) = ResizeObserver::new(action.as_ref().unchecked_ref()) {
+        observer.observe(element);
+        StoredValue::new_local((ObserverGuard(observer), action));
     }
+}
+
+fn watch_size(viewer: Viewer, canvas: &HtmlCanvasElement) {
+    on_resize(canvas, move || measure(viewer));
     untrack(|| measure(viewer));
     // A canvas is blank after the computer has slept, or its graphics driver has restarted.
     listen(canvas, "contextrestored", move |_: &web_sys::Event| measure(viewer));

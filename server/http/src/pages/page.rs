@@ -9,10 +9,6 @@ use tilewall_shared::{
     messages::{Message, common, server, wall},
 };
 
-/// The largest picture, in tiles, whose image the placeholder's details panel loads. A larger image
-/// would compete for bandwidth with the chunks, which show the picture anyway.
-const PORTRAIT_TILES: u64 = 4;
-
 #[derive(Template)]
 #[template(path = "page.html")]
 pub struct AppPage<'a> {

@@ -9,7 +9,7 @@ mod translations;
 use anyhow::Result;
 use tilewall_base::db::sql;
 use tilewall_shared::api::{Asks, Document, DocumentLink, Site, Uploads};
-use tilewall_wall::{OpenWall, landmarks, state::live_settings::SettingsVersion};
+use tilewall_wall::{OpenWall, landmarks, pictures::full, state::live_settings::SettingsVersion};
 
 use self::documents::Hosting;
 pub use self::translations::PageLanguages;
@@ -37,6 +37,7 @@ pub async fn current(wall: &OpenWall, public_url: Option<String>) -> Result<Site
         uploads,
         paused: paused.filter(|_| uploads == Uploads::Paused),
         content_search,
+        has_full_pictures: site.has_full_pictures || full::any(wall.db()).await?,
         landmarks: landmarks::checksum(wall.db()).await?,
         ..site
     })
@@ -49,7 +50,13 @@ pub(crate) type ExportFile = (String, Vec<u8>);
 pub async fn for_export(wall: &OpenWall) -> Result<(Site, Vec<ExportFile>)> {
     let now = wall.live_settings.current();
     let landmarks = landmarks::checksum(wall.db()).await?;
-    let site = Site { uploads: Uploads::Closed, landmarks, ..from_settings(Hosting::Export, &now) };
+    let has_full_pictures = full::any(wall.db()).await?;
+    let site = Site {
+        uploads: Uploads::Closed,
+        landmarks,
+        has_full_pictures,
+        ..from_settings(Hosting::Export, &now)
+    };
     let mut files = Vec::new();
     for DocumentLink { document, url } in &site.documents {
         let page = documents::page(
@@ -98,6 +105,7 @@ fn from_settings(
         limits: settings.limits(),
         keep_pixels: settings.keep_pixels,
         animations: settings.animations,
+        has_full_pictures: settings.keep_pixels > 0,
         default_side: settings.default_side.min(settings.max_side),
         asks: Asks {
             caption: settings.ask_caption,

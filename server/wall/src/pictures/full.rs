@@ -90,3 +90,7 @@ pub(crate) async fn erase(tx: &mut Tx, ids: &[PictureId]) -> Result<Vec<PictureI
     let query = sql("DELETE FROM full_pictures WHERE picture IN").list(ids.iter().copied());
     query.push("RETURNING picture").all(tx).await
 }
+
+pub async fn any(db: &Db) -> Result<bool> {
+    sql("SELECT EXISTS (SELECT 1 FROM full_pictures)").one(db).await
+}

@@ -27,6 +27,12 @@ pub(crate) fn replace(site: &Path, new: &Path) -> Result<()> {
             }
         }
     }
+    // A file that only an older release exported may describe a picture that was taken down since.
+    for name in folder::list_names(site)? {
+        if exported.contains(Path::new(&name)) && !names.contains(&name) {
+            folder::remove(&site.join(name))?;
+        }
+    }
     for name in names {
         let path = site.join(&name);
         let old = new.join(Path::new(&name).with_added_extension("old"));

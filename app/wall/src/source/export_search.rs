@@ -1,68 +1,18 @@
-//! Paginated searches, answered by the server's API or from a static export's word index.
+//! Searches a static export's word index.
 
 use js_sys::{JsString, RegExp};
 use tilewall_shared::{
-    api::{Picture, PictureId},
     export::LIST_LEVEL,
     terms::{self, TermQuery, Unicode, short_hash},
 };
 
-use super::{DataSource, Result, fetch_pictures};
-use crate::api::{self, ApiError};
+use super::{Result, export::PAGE_SIZE, fetch_pictures};
+use crate::{api, logic::lists::ListPage};
 
-/// The page size on a server, large enough to show where on the wall the matches are.
-const PAGE_SIZE: usize = 200;
-/// The page size in an export, which is smaller because each thumbnail is assembled from chunks.
-const EXPORT_PAGE_SIZE: usize = 30;
 /// The maximum number of region files that an export reads for one page.
 const REGIONS_PER_PAGE: usize = 24;
 /// An export's cursor is `region index * CURSOR_STRIDE + position in the region's list`.
 const CURSOR_STRIDE: usize = 10_000;
-
-/// A search. A static export supports only `Words`.
-#[derive(Clone, PartialEq)]
-pub enum SearchQuery {
-    Words(String),
-    Content(String),
-    Similar(PictureId),
-    SameAuthor(PictureId),
-}
-
-#[derive(Default)]
-pub struct SearchPage {
-    pub pictures: Vec<Picture>,
-    /// The cursor of the next page, if there is one.
-    pub next: Option<usize>,
-}
-
-impl DataSource {
-    pub async fn search(self, search: &SearchQuery, after: Option<usize>) -> Result<SearchPage> {
-        let start = match search {
-            SearchQuery::Words(words) if self == Self::Export => {
-                return search_export(words, after.unwrap_or(0)).await;
-            }
-            SearchQuery::Words(words) => format!("search?q={}&", api::encode(words)),
-            SearchQuery::Content(words) => format!("search?q={}&by=content&", api::encode(words)),
-            SearchQuery::Similar(id) => format!("pictures/{id}/similar?"),
-            SearchQuery::SameAuthor(id) => format!("pictures/{id}/same-author?"),
-        };
-        let after = after.map_or(String::new(), |after| format!("&after={after}"));
-        let response =
-            api::get(&format!("/api/{start}limit={PAGE_SIZE}{after}")).revalidate().send().await?;
-        let link = response.headers().get("link").ok().flatten().unwrap_or_default();
-        // The `Link` header ends in `after=N>; rel="next"`.
-        let next = link.split('>').next().and_then(|url| url.rsplit('=').next()?.parse().ok());
-        let text = response.text().map_err(|_browser_error| ApiError::unreadable())?;
-        let text = wasm_bindgen_futures::JsFuture::from(text).await;
-        let text =
-            text.map_err(|_browser_error| ApiError::unreachable())?.as_string().unwrap_or_default();
-        Ok(SearchPage {
-            pictures: serde_json::from_str(&text)
-                .map_err(|_unexpected_json| ApiError::unreadable())?,
-            next,
-        })
-    }
-}
 
 /// Unicode operations done by the browser, so that the bundle needs no Unicode tables.
 struct BrowserUnicode;
@@ -97,12 +47,12 @@ fn has_property(character: char, pattern: &str) -> bool {
     RegExp::new(pattern, "u").test(character.encode_utf8(&mut [0; 4]))
 }
 
-async fn search_export(words: &str, after: usize) -> Result<SearchPage> {
-    let (query, mut page) = (TermQuery::parse::<BrowserUnicode>(words), SearchPage::default());
+pub async fn search(words: &str, after: usize) -> Result<ListPage> {
+    let (query, mut page) = (TermQuery::parse::<BrowserUnicode>(words), ListPage::default());
     let regions = matching_regions(&query).await?;
     for (index, region) in regions.iter().enumerate().skip(after / CURSOR_STRIDE) {
         if index == after / CURSOR_STRIDE + REGIONS_PER_PAGE {
-            return Ok(SearchPage { next: Some(index * CURSOR_STRIDE), ..page });
+            return Ok(ListPage { next: Some((index * CURSOR_STRIDE).to_string()), ..page });
         }
         for (at, picture) in
             fetch_pictures(&format!("pictures/{region}.json")).await?.into_iter().enumerate()
@@ -115,8 +65,8 @@ async fn search_export(words: &str, after: usize) -> Result<SearchPage> {
             let home = picture.rect().map(|place| place.origin().chunk(LIST_LEVEL));
             let is_home = home.is_some_and(|it| *region == format!("{}/{}", it.col, it.row));
             if cursor >= after && is_home && query.matches(&terms) {
-                if page.pictures.len() == EXPORT_PAGE_SIZE {
-                    return Ok(SearchPage { next: Some(cursor), ..page });
+                if page.pictures.len() == PAGE_SIZE {
+                    return Ok(ListPage { next: Some(cursor.to_string()), ..page });
                 }
                 page.pictures.push(picture);
             }

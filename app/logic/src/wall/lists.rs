@@ -1,0 +1,70 @@
+//! Combines the pages of a list of pictures, which the wall may change between two requests.
+
+use std::collections::HashSet;
+
+use tilewall_shared::api::Picture;
+
+#[derive(Clone, Default, PartialEq)]
+pub struct ListPage {
+    pub pictures: Vec<Picture>,
+    /// The cursor of the next page, if there is one.
+    pub next: Option<String>,
+    /// The length of the whole list, if it is known.
+    pub total: Option<usize>,
+}
+
+impl ListPage {
+    /// Appends the next page without duplicates, which occur when a ranking shifts.
+    pub fn append(&mut self, page: Self) {
+        let listed = HashSet::<_>::from_iter(self.pictures.iter().map(|picture| picture.id));
+        self.pictures
+            .extend(page.pictures.into_iter().filter(|picture| !listed.contains(&picture.id)));
+        self.next = page.next;
+    }
+
+    /// Replaces the start of the list with a fresh first page. The later pages are kept if the fresh
+    /// one leads into them.
+    pub fn replace_start(&mut self, first: Self) {
+        let last = first.pictures.last().filter(|_| first.next.is_some());
+        let joint =
+            last.and_then(|last| self.pictures.iter().position(|picture| picture.id == last.id));
+        let mut old = std::mem::replace(self, first);
+        if let Some(joint) = joint {
+            old.pictures.drain(..=joint);
+            self.append(old);
+        }
+    }
+
+    /// Keeps the pictures for which `update` returns true, and lowers the total to match.
+    pub fn retain(&mut self, update: impl FnMut(&mut Picture) -> bool) {
+        let before = self.pictures.len();
+        self.pictures.retain_mut(update);
+        self.total = self.total.map(|total| total.saturating_sub(before - self.pictures.len()));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::wall::overlays::tests::photo;
+
+    fn page(ids: &[u32], next: Option<&str>) -> ListPage {
+        ListPage {
+            pictures: ids.iter().map(|&id| photo(id, false)).collect(),
+            next: next.map(Into::into),
+            total: None,
+        }
+    }
+
+    #[test]
+    fn a_fresh_first_page_keeps_the_later_pages_unless_it_leaves_a_gap_or_ends_the_list() {
+        let refreshed = |first| {
+            let mut list = page(&[5, 4, 3, 2], Some("old"));
+            list.replace_start(first);
+            list
+        };
+        assert!(refreshed(page(&[6, 4], Some("new"))) == page(&[6, 4, 3, 2], Some("old")));
+        assert!(refreshed(page(&[9, 8], Some("new"))) == page(&[9, 8], Some("new")));
+        assert!(refreshed(page(&[5, 4], None)) == page(&[5, 4], None));
+    }
+}

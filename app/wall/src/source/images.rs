@@ -1,0 +1,56 @@
+//! The URLs of a picture's images.
+
+use tilewall_shared::{api::Picture, export::full_path};
+use web_sys::Url;
+
+use super::{DataSource, export};
+use crate::logic::overlays::ImageChoice;
+
+/// The longest side at which a picture's tiles are shown. Beyond it the server sends a huge PNG.
+const MAX_TILES_SIDE: u32 = 3072;
+
+/// The URL of an image. Dropping it frees the image if it is a `blob:` URL.
+pub struct ImageUrl(pub String);
+
+impl Drop for ImageUrl {
+    fn drop(&mut self) {
+        _ = Url::revoke_object_url(&self.0);
+    }
+}
+
+/// Returns the longest side that any still of the picture has.
+pub fn largest_side(picture: &Picture) -> u32 {
+    let (width, height) = picture.image_size();
+    width.max(height).min(if picture.full.is_some() { u32::MAX } else { MAX_TILES_SIDE })
+}
+
+impl DataSource {
+    /// Returns `None` if an export's chunks, from which it assembles tiles, could not be loaded.
+    pub async fn image(
+        self,
+        picture: &Picture,
+        choice: ImageChoice,
+        version: u64,
+    ) -> Option<ImageUrl> {
+        let ImageChoice::Still(side) = choice else { return self.original(picture, version).await };
+        let side = side.min(largest_side(picture));
+        Some(ImageUrl(match (self, picture.full) {
+            (Self::Server, _) => picture.rendition_path(side),
+            (Self::Export, Some(full)) => {
+                full_path(picture.id, &full, full.still_of_at_least(side).0)
+            }
+            (Self::Export, None) => export::assemble_tiles(picture.rect()?, side, version).await?,
+        }))
+    }
+
+    /// Returns the full picture or the animation, or else the tiles as a PNG.
+    pub async fn original(self, picture: &Picture, version: u64) -> Option<ImageUrl> {
+        Some(ImageUrl(match (self, picture.full) {
+            (Self::Server, _) => picture.image_path(),
+            (Self::Export, Some(full)) => full_path(picture.id, &full, full.main_file()),
+            (Self::Export, None) => {
+                export::assemble_tiles(picture.rect()?, u32::MAX, version).await?
+            }
+        }))
+    }
+}

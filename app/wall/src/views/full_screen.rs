@@ -1,0 +1,253 @@
+//! The full-screen view of the open picture. The pictures before and after it wait beside the
+//! screen, so they are already loaded when the visitor moves on.
+
+use gloo::utils::{document, window};
+use leptos::{html, prelude::*};
+use tilewall_shared::api::{Picture, PictureId};
+use wasm_bindgen::JsCast;
+use web_sys::{Event, HtmlElement, KeyboardEvent};
+
+use super::{
+    controls::playback_button,
+    image::{picture_image, place_element},
+    picture::{byline, download_link, external_link, for_each_picture, share_picture, title},
+    viewport::on_resize,
+};
+use crate::{
+    effect,
+    gestures::full_screen::{self, Gesture},
+    logic::{
+        geometry::ScreenPoint, image_zoom::ImageZoom, neighbours::Direction, overlays::ImageChoice,
+    },
+    navigation::Navigation,
+    results::ListResults,
+    text::common,
+    ui::{can_share, icon, icon_button, reactive_flag, reactive_view},
+    words,
+};
+
+/// The gap between a picture and its neighbour while they are swiped, in CSS pixels.
+const GAP: f64 = 24.0;
+/// The size of the image that is shown until the sharp one has loaded.
+const DRAFT: ImageChoice = ImageChoice::Still(384);
+
+/// The pictures before and after the open one.
+type Neighbours = RwSignal<[Option<Picture>; 2]>;
+
+/// Renders the view while it is open. An embed has no lists, and passes no `results`.
+pub fn full_screen(navigation: Navigation, results: Option<ListResults>) -> AnyView {
+    let is_open =
+        Memo::new(move |_| navigation.is_full_screen.get() && navigation.open.read().is_some());
+    reactive_view(move || is_open.get().then(|| untrack(|| dialog(navigation, results))))
+}
+
+fn dialog(navigation: Navigation, results: Option<ListResults>) -> AnyView {
+    let (viewer, open) = (navigation.viewer, navigation.open);
+    let (node, stage) = (NodeRef::<html::Dialog>::new(), NodeRef::<html::Div>::new());
+    let id = Memo::new(move |_| open.read().as_ref().map(|picture| picture.id));
+    let neighbours = follow_neighbours(navigation, results, id);
+    let step = move |index: usize| {
+        if let Some(picture) = neighbours.get_untracked()[index].take() {
+            navigation.step_to(picture);
+        }
+    };
+
+    let screen = RwSignal::new(ScreenPoint::new(1.0, 1.0));
+    let (zoom, swipe) =
+        (RwSignal::new(ImageZoom::fitted((1, 1), screen.get_untracked())), RwSignal::new(None));
+    let is_bare = RwSignal::new(false);
+    effect(move || {
+        id.track();
+        zoom.set(ImageZoom::fitted(
+            open.read_untracked().as_ref().map_or((1, 1), Picture::image_size),
+            screen.get(),
+        ));
+    });
+    let opener = document().active_element();
+    let last_id = StoredValue::new(None);
+    effect(move || last_id.update_value(|last| *last = id.get().or(*last)));
+    effect(move || {
+        let (Some(dialog), Some(stage)) = (node.get(), stage.get()) else { return };
+        _ = dialog.show_modal();
+        _ = stage.focus();
+        let element = stage.clone();
+        let measure = move || {
+            screen.set(ScreenPoint::new(
+                element.offset_width().into(),
+                element.offset_height().into(),
+            ))
+        };
+        measure();
+        on_resize(&stage, measure);
+        full_screen::attach(&stage, zoom, swipe, move |gesture| match gesture {
+            Gesture::Previous => step(0),
+            Gesture::Next => step(1),
+            Gesture::Close => navigation.leave_full_screen(),
+            Gesture::Tap => is_bare.update(|is_bare| *is_bare = !*is_bare),
+        });
+    });
+    let opener = StoredValue::new_local(opener);
+    on_cleanup(move || {
+        restore_focus(opener.try_get_value().flatten(), last_id.try_get_value().flatten())
+    });
+
+    let on_key = move |event: KeyboardEvent| {
+        let zoom_by =
+            |factor| zoom.update(|zoom| *zoom = zoom.zoomed(factor, ScreenPoint::default()));
+        match &*event.key() {
+            _ if event.ctrl_key() || event.meta_key() || event.alt_key() => return,
+            "ArrowLeft" => step(0),
+            "ArrowRight" => step(1),
+            "+" | "=" => zoom_by(2.0),
+            "-" => zoom_by(0.5),
+            "0" => zoom_by(0.0),
+            "Tab" => return is_bare.set(false),
+            _ => return,
+        }
+        event.prevent_default();
+    };
+    let slides = move || {
+        let [before, after] = neighbours.get();
+        let mut pictures = Vec::from_iter([before, open.get(), after].into_iter().flatten());
+        // A stable order keeps elements from being moved in the page, which would cut their slide.
+        pictures.sort_by_key(|picture| picture.id);
+        pictures.dedup_by_key(|picture| picture.id);
+        pictures
+    };
+    let slide = move |picture: Picture| {
+        let (node, own, size) = (NodeRef::<html::Div>::new(), picture.id, picture.image_size());
+        let is_current = move || id.get() == Some(own);
+        let own_zoom =
+            move || if is_current() { zoom.get() } else { ImageZoom::fitted(size, screen.get()) };
+        effect(move || {
+            let (Some(node), zoom, screen) = (node.get(), own_zoom(), screen.get()) else { return };
+            let corner = (screen - zoom.size()) * 0.5 + zoom.offset;
+            place_element(&node, [corner.x, corner.y, zoom.size().x, zoom.size().y], "px");
+            let is_before = neighbours.read()[0].as_ref().is_some_and(|before| before.id == own);
+            let side = if is_current() {
+                0.0
+            } else if is_before {
+                -1.0
+            } else {
+                1.0
+            };
+            let moved: ScreenPoint = swipe.get().unwrap_or_default();
+            let (x, y) = if moved.x.abs() > moved.y.abs() {
+                (moved.x, 0.0)
+            } else {
+                (0.0, moved.y.max(0.0))
+            };
+            _ = HtmlElement::style(&node)
+                .set_property("translate", &format!("{}px {y}px", x + side * (screen.x + GAP)));
+        });
+        let is_animated = picture.is_animated();
+        let wanted = move || {
+            let shown = own_zoom().size() * window().device_pixel_ratio();
+            let plays = is_animated && is_current() && viewer.is_playing.get();
+            (screen.get().x > 1.0).then(|| {
+                if plays {
+                    ImageChoice::Animation
+                } else {
+                    ImageChoice::still(shown.x.max(shown.y))
+                }
+            })
+        };
+        let has_draft = size.0.max(size.1) > 768;
+        view! {
+            <div class="slide" class:current=is_current node_ref=node>
+                {has_draft.then(|| picture_image(viewer, &picture, Box::new(|| Some(DRAFT))))}
+                {picture_image(viewer, &picture, Box::new(wanted))}
+            </div>
+        }
+        .into_any()
+    };
+    let step_button = move |index: usize, path, label| {
+        view! {
+            <div class="step" class:unavailable=move || neighbours.read()[index].is_none()>{icon_button(path, label, move || step(index))}</div>
+        }
+    };
+    let (share_icon, share_label) =
+        if can_share() { (icon::SHARE, words::SHARE) } else { (icon::LINK, common::COPY_LINK) };
+    let label = move || open.read().as_ref().map(|picture| title(picture)());
+    view! {
+        <dialog class="full-screen" class:bare=move || is_bare.get() aria-label=words::FULL_SCREEN node_ref=node on:keydown=on_key
+            on:close=move |_: Event| navigation.leave_full_screen()>
+            <div class="slides" class:swiping=move || swipe.read().is_some() role="img" aria-label=label tabindex="-1" node_ref=stage>
+                {for_each_picture(Box::new(slides), Box::new(slide))}
+            </div>
+            <div class="full-screen-bar">
+                {icon_button(icon::CLOSE, common::CLOSE, move || navigation.leave_full_screen())}
+                {playback_button(viewer, Box::new(move || open.read().as_ref().is_some_and(Picture::is_animated)))}
+                <span hidden=reactive_flag(move || !navigation.is_gallery())>
+                    {icon_button(icon::PIN, words::SHOW_ON_WALL, move || navigation.show_open_on_wall())}
+                </span>
+                {icon_button(share_icon, share_label, move || _ = open.get_untracked().map(|picture| share_picture(&picture)))}
+                {reactive_view(move || id.get().and(open.get_untracked()).map(|picture| untrack(|| download_link(viewer, &picture))))}
+            </div>
+            {step_button(0, icon::PREVIOUS, words::PREVIOUS)}
+            {step_button(1, icon::NEXT, words::NEXT)}
+            <div class="caption" aria-live="polite">{reactive_view(move || open.get().map(caption))}</div>
+        </dialog>
+    }
+    .into_any()
+}
+
+fn caption(picture: Picture) -> AnyView {
+    view! {
+        {picture.caption.clone().map(|caption| view! { <h2 dir="auto" tabindex="0">{caption}</h2> })}
+        <div class="rights">
+            {byline(&picture)}{picture.link.as_deref().and_then(external_link)}{picture.licence.map(|licence| view! { <p>{licence}</p> })}
+        </div>
+    }
+    .into_any()
+}
+
+/// The neighbours are those in the open list if it has the picture, and otherwise those on the wall.
+fn follow_neighbours(
+    navigation: Navigation,
+    results: Option<ListResults>,
+    id: Memo<Option<PictureId>>,
+) -> Neighbours {
+    let (viewer, neighbours, serial) =
+        (navigation.viewer, Neighbours::default(), StoredValue::new(0_u32));
+    let mut before = None;
+    effect(move || {
+        let Some(id) = id.get() else { return };
+        *serial.write_value() += 1;
+        let (own, has_moved) = (serial.get_value(), before.replace(id) != Some(id));
+        if let Some(listed) = results.and_then(|results| results.around(id)) {
+            return neighbours.set(listed);
+        }
+        viewer.changes.track();
+        // The old neighbours stay only while they are certain to be public.
+        let is_touched =
+            |picture: &Picture| picture.rect().is_none_or(|place| viewer.has_changed(place));
+        neighbours.update(|both| {
+            both.iter_mut().for_each(|it| _ = it.take_if(|it| has_moved || is_touched(it)))
+        });
+        for (index, direction) in [Direction::Left, Direction::Right].into_iter().enumerate() {
+            if neighbours.read_untracked()[index].is_none() {
+                viewer.spawn(async move {
+                    let found = navigation.find_neighbour(direction).await.ok();
+                    if serial.try_get_value() == Some(own) {
+                        neighbours.write()[index] = found.map(|(picture, _)| picture);
+                    }
+                });
+            }
+        }
+    });
+    neighbours
+}
+
+/// Focuses the list's entry for the picture that was shown last, or else what opened the view.
+fn restore_focus(opener: Option<web_sys::Element>, last: Option<PictureId>) {
+    request_animation_frame(move || {
+        let entry = last.and_then(|id| {
+            document().query_selector(&format!(".gallery .entry[data-picture='{id}']")).ok()?
+        });
+        let details = || document().query_selector(".details:not([hidden])").ok().flatten();
+        if let Some(element) = entry.or(opener.filter(|it| it.is_connected())).or_else(details) {
+            _ = element.unchecked_into::<HtmlElement>().focus();
+        }
+    });
+}

@@ -1,0 +1,171 @@
+//! One section of a list, as thumbnails in even rows. Only the rows near the screen are in the page,
+//! so memory stays level however far the visitor scrolls.
+
+use leptos::{html, prelude::*};
+use tilewall_shared::api::{Picture, PictureId};
+use web_sys::HtmlElement;
+
+use super::{
+    image::{picture_image, place_element},
+    picture::{byline, for_each_picture, title},
+};
+use crate::{
+    effect,
+    logic::{
+        justified::{self, Cell},
+        overlays::{ImageChoice, MAX_PLAYING},
+    },
+    navigation::Navigation,
+    results::{ListResults, ResultSection},
+    ui::{icon, reactive_flag, reactive_view},
+    viewer::set_if_changed,
+};
+
+/// Rows are rendered this many screens above and below the screen.
+const OVERSCAN_SCREENS: f64 = 0.75;
+/// The next page is loaded when the end of the list is within this many screens.
+const LOAD_AHEAD_SCREENS: f64 = 3.0;
+/// Thumbnails are fetched for at most this many device pixels to a CSS pixel.
+const MAX_PIXEL_RATIO: f64 = 2.0;
+
+/// The part of the section that is on the screen, in CSS pixels.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Window {
+    top: f64,
+    width: f64,
+    height: f64,
+}
+
+/// Renders a section inside `scroller`. `moved` must fire when that is scrolled or resized.
+pub fn gallery(
+    navigation: Navigation,
+    results: ListResults,
+    section: ResultSection,
+    (scroller, moved): (NodeRef<html::Section>, Trigger),
+    heading: &'static str,
+) -> AnyView {
+    let (viewer, node) = (navigation.viewer, NodeRef::<html::Ul>::new());
+    let window = RwSignal::new(Window::default());
+    let width = Memo::new(move |_| window.read().width);
+    let cells = Memo::new(move |_| {
+        let ratio = |picture: &Picture| {
+            f64::from(picture.image_size().0) / f64::from(picture.image_size().1)
+        };
+        let width = width.get().max(100.0);
+        justified::lay_out(
+            section.pictures.read().iter().map(ratio),
+            width,
+            justified::row_height(width),
+        )
+    });
+    effect(move || {
+        moved.track();
+        // The height of an earlier section moves this one.
+        results.main.pictures.track();
+        let (Some(list), Some(scroller), height) =
+            (node.get(), scroller.get(), justified::total_height(&cells.read()))
+        else {
+            return;
+        };
+        _ = HtmlElement::style(&list).set_property("height", &format!("{height}px"));
+        let (own, outer) = (list.get_bounding_client_rect(), scroller.get_bounding_client_rect());
+        let now =
+            Window { top: outer.top() - own.top(), width: own.width(), height: outer.height() };
+        // A list that is hidden behind the details keeps its layout, and so its scroll position.
+        if now.width == 0.0 {
+            return;
+        }
+        window.maybe_update(|window| std::mem::replace(window, now) != now);
+        set_if_changed(section.is_at_start, now.top < now.height / 2.0);
+        if section.outcome.get() == Some(Ok(()))
+            && now.top + LOAD_AHEAD_SCREENS * now.height > height
+        {
+            section.load_more();
+        }
+    });
+
+    let band = move |overscan: f64| {
+        let Window { top, height, .. } = window.get();
+        justified::within(&cells.read(), top - overscan * height..top + (1.0 + overscan) * height)
+    };
+    let (rendered, on_screen) =
+        (Memo::new(move |_| band(OVERSCAN_SCREENS)), Memo::new(move |_| band(0.0)));
+    let playing = Memo::new(move |_| {
+        let pictures = section.pictures.read();
+        let animated = pictures
+            .get(on_screen.get())
+            .unwrap_or_default()
+            .iter()
+            .filter(|picture| picture.is_animated());
+        Vec::from_iter(animated.map(|picture| picture.id).take(if viewer.is_playing.get() {
+            MAX_PLAYING
+        } else {
+            0
+        }))
+    });
+    let cell_of = move |id: PictureId| -> Option<Cell> {
+        let rendered = rendered.get();
+        let offset = section
+            .pictures
+            .read()
+            .get(rendered.clone())?
+            .iter()
+            .position(|picture| picture.id == id)?;
+        cells.read().get(rendered.start + offset).copied()
+    };
+    let entry = move |picture: Picture| {
+        let id = picture.id;
+        let cell = Memo::new(move |before: Option<&Cell>| {
+            cell_of(id).or(before.copied()).unwrap_or_default()
+        });
+        let wanted = move || {
+            let (cell, ratio) =
+                (cell.get(), viewer.current_camera().pixel_ratio.min(MAX_PIXEL_RATIO));
+            Some(if playing.read().contains(&id) {
+                ImageChoice::Animation
+            } else {
+                ImageChoice::still(cell.width.max(cell.height) * ratio)
+            })
+        };
+        let image = picture_image(viewer, &picture, Box::new(wanted));
+        entry(navigation, results, picture, cell, image)
+    };
+    let pictures = move || section.pictures.read().get(rendered.get()).unwrap_or_default().to_vec();
+    view! {
+        <ul class="rows" aria-labelledby=heading aria-hidden=move || section.pictures.read().is_empty().then_some("true") node_ref=node>
+            {for_each_picture(Box::new(pictures), Box::new(entry))}
+        </ul>
+        <div class="loading-more" hidden=reactive_flag(move || section.outcome.read().is_some() || section.pictures.read().is_empty())>
+            <span class="spinner"></span>
+        </div>
+    }
+    .into_any()
+}
+
+fn entry(
+    navigation: Navigation,
+    ListResults { highlighted, .. }: ListResults,
+    picture: Picture,
+    cell: Memo<Cell>,
+    image: AnyView,
+) -> AnyView {
+    let node = NodeRef::<html::Li>::new();
+    effect(move || {
+        if let (Some(item), Cell { x, y, width, height }) = (node.get(), cell.get()) {
+            place_element(&item, [x, y, width, height], "px");
+        }
+    });
+    let (title, byline, place) = (title(&picture), byline(&picture), picture.rect());
+    let class = if picture.caption.is_some() { "picture-text" } else { "visually-hidden" };
+    let (id, badge) = (picture.id.to_string(), picture.is_animated().then(|| icon(icon::PLAY)));
+    view! {
+        <li node_ref=node>
+            <button type="button" class="entry" data-picture=id on:click=move |_| navigation.open_from_list(picture.clone())
+                on:focus=move |_| highlighted.set(place) on:pointerenter=move |_| highlighted.set(place)>
+                {image}{badge}
+                <span class=class><bdi>{reactive_view(title)}</bdi>{byline}</span>
+            </button>
+        </li>
+    }
+    .into_any()
+}

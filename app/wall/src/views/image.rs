@@ -1,0 +1,145 @@
+//! Shows one of a picture's images. A new image replaces the old only once it is decoded, so a change
+//! of size never flashes.
+
+use gloo::{timers::future::TimeoutFuture, utils::document};
+use leptos::{html, prelude::*};
+use tilewall_shared::{api::Picture, appearance::RgbaView};
+use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{HtmlCanvasElement, HtmlElement, HtmlImageElement};
+
+use crate::{
+    effect,
+    logic::{overlays::ImageChoice, retry::retry_delay_ms},
+    painter,
+    source::images::{ImageUrl, largest_side},
+    viewer::Viewer,
+};
+
+/// Only an image with at most this many pixels is examined for being pixel art.
+const MAX_PIXEL_ART_PIXELS: u32 = 512 * 512;
+
+/// An `<img>` whose download is cancelled when it is dropped.
+struct Image {
+    element: HtmlImageElement,
+    _url: ImageUrl,
+    choice: ImageChoice,
+}
+
+impl Drop for Image {
+    fn drop(&mut self) {
+        _ = self.element.remove_attribute("src");
+    }
+}
+
+#[derive(Default)]
+struct Slot {
+    shown: Option<Image>,
+    loading: Option<Image>,
+    /// Increases with each new choice, so that the loading of an earlier one stops.
+    serial: u32,
+}
+
+/// Renders the image that `wanted` returns, which may change. The element is empty until an image
+/// has loaded. A still is never replaced by a smaller one.
+pub fn picture_image(
+    viewer: Viewer,
+    picture: &Picture,
+    wanted: Box<dyn Fn() -> Option<ImageChoice> + Send + Sync>,
+) -> AnyView {
+    let (node, slot) = (NodeRef::<html::Span>::new(), StoredValue::new_local(Slot::default()));
+    let (largest, picture) = (largest_side(picture), picture.clone());
+    let choice = Memo::new(move |before: Option<&Option<ImageChoice>>| {
+        match (before.copied().flatten(), wanted()) {
+            (Some(ImageChoice::Still(before)), Some(ImageChoice::Still(side)))
+                if side < before || before >= 2 * largest =>
+            {
+                Some(ImageChoice::Still(before))
+            }
+            (_, wanted) => wanted,
+        }
+    });
+    effect(move || {
+        let (Some(container), choice) = (node.get(), choice.get()) else { return };
+        slot.update_value(|slot| (slot.serial, slot.loading) = (slot.serial + 1, None));
+        match choice {
+            Some(choice) => {
+                viewer.spawn(load(viewer, picture.clone(), choice, container.into(), slot))
+            }
+            None => {
+                container.set_text_content(None);
+                slot.write_value().shown = None;
+            }
+        }
+    });
+    view! { <span class="picture-image" node_ref=node></span> }.into_any()
+}
+
+async fn load(
+    viewer: Viewer,
+    picture: Picture,
+    choice: ImageChoice,
+    container: HtmlElement,
+    slot: StoredValue<Slot, LocalStorage>,
+) {
+    let serial = || slot.try_read_value().map(|slot| slot.serial);
+    let Some(own) = serial() else { return };
+    for failures in 1.. {
+        let url = viewer.source.image(&picture, choice, viewer.version().unwrap_or(0)).await;
+        if serial() != Some(own) {
+            return;
+        }
+        if let Some((url, element)) = url.zip(HtmlImageElement::new().ok()) {
+            element.set_alt("");
+            element.set_draggable(false);
+            element.set_src(&url.0);
+            let decoded = JsFuture::from(element.decode());
+            slot.write_value().loading = Some(Image { element, _url: url, choice });
+            let is_decoded = decoded.await.is_ok();
+            if serial() != Some(own) {
+                return;
+            }
+            let mut slot = slot.write_value();
+            if let Some(image) = slot.loading.take().filter(|_| is_decoded) {
+                return show(image, &picture, &container, &mut slot);
+            }
+        }
+        TimeoutFuture::new(retry_delay_ms(failures.min(6)) as u32).await;
+    }
+}
+
+fn show(image: Image, picture: &Picture, container: &HtmlElement, slot: &mut Slot) {
+    let is_enlarged = match image.choice {
+        ImageChoice::Still(side) => 2 * side >= 3 * largest_side(picture),
+        ImageChoice::Animation => container.offset_width() as u32 >= image.element.natural_width(),
+    };
+    if is_enlarged
+        && picture.full.is_none_or(|full| full.lossless)
+        && is_pixel_art(&image.element) == Some(true)
+    {
+        image.element.set_class_name("pixels");
+    }
+    container.replace_children_with_node_1(&image.element);
+    // Assigning drops the old image, and with it any `blob:` URL.
+    slot.shown = Some(image);
+}
+
+fn is_pixel_art(image: &HtmlImageElement) -> Option<bool> {
+    let size = Some((image.natural_width(), image.natural_height()))
+        .filter(|size| size.0 * size.1 <= MAX_PIXEL_ART_PIXELS)?;
+    let canvas: HtmlCanvasElement = document().create_element("canvas").ok()?.unchecked_into();
+    canvas.set_width(size.0);
+    canvas.set_height(size.1);
+    let context = painter::context(&canvas)?;
+    context.draw_image_with_html_image_element(image, 0.0, 0.0).ok()?;
+    let pixels = context.get_image_data(0.0, 0.0, size.0.into(), size.1.into()).ok()?;
+    Some(RgbaView::new(size, &pixels.data()).is_pixel_art())
+}
+
+/// Sets an element's position and size, in the given CSS unit.
+pub fn place_element(element: &HtmlElement, [x, y, width, height]: [f64; 4], unit: &str) {
+    let style = HtmlElement::style(element);
+    for (name, value) in [("left", x), ("top", y), ("width", width), ("height", height)] {
+        _ = style.set_property(name, &format!("{value}{unit}"));
+    }
+}

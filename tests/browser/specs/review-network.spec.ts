@@ -103,7 +103,7 @@ for (const [device, viewport] of Object.entries({ desktop: DESKTOP, phone: PHONE
 
     test("a thumbnail that fails is fetched again", async ({ page, server }) => {
       await queue(server, 2);
-      const images = await Network.before(page, "**/api/pictures/*/image.png");
+      const images = await Network.before(page, "**/api/pictures/*/image?*");
       images.will("fail");
       const panel = await Panel.as(page, server, "ann");
       await expect.poll(() => images.requests.length).toBeGreaterThanOrEqual(2);

@@ -26,7 +26,7 @@ for (const [held, viewport] of Object.entries(SIZES)) {
 
     test("the sheet has room, every button fits a thumb, and only what was on screen is approved", async ({ page, server }) => {
       const ids = await queue(server, 40);
-      await page.route(`**/api/pictures/${ids[1]}/image.png`, (route) => route.abort());
+      await page.route(`**/api/pictures/${ids[1]}/image?*`, (route) => route.abort());
       const panel = await Panel.as(page, server, "ann");
       await expect(panel.cards).toHaveCount(40);
       for (const control of await page.locator(".pane :is(button, input):visible").all()) {

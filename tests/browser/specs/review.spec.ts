@@ -192,7 +192,7 @@ test("markup stays text, long captions are whole, and the view can be changed", 
 
   for (const key of "tvg") await page.keyboard.press(key);
   await page.reload();
-  await expect(panel.card(id).locator(".thumb")).toHaveCSS("background-color", "rgb(0, 0, 0)");
+  await expect(panel.card(id).locator(".whole")).toHaveCSS("background-color", "rgb(0, 0, 0)");
   await expect(panel.card(id).locator("img")).toHaveCSS("filter", "blur(3px) grayscale(1)");
   await expect(panel.card(id).locator(".number")).toHaveCSS("font-size", "12px");
   await expectAccessible(page);

@@ -3,7 +3,9 @@
 //! A sheet is a screenful of pending pictures, which the server leases to one moderator. The
 //! moderator marks the bad ones, and submitting the sheet approves the rest that have been seen.
 
+pub mod framing;
 mod history;
+pub mod large_photos;
 pub mod outcome;
 mod slot;
 mod state;

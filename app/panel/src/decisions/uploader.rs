@@ -49,7 +49,7 @@ pub fn UploaderDialog(
     let by = RwSignal::new(Trace::Browser);
     let pictures = move || {
         let url = format!("/api/moderation/pictures/{id}/uploader?by={}", by.get().name());
-        open.get().then(|| view! { <List url class="gallery" row=uploaded_picture_row /> })
+        open.get().then(|| view! { <List url class="picture-list" row=uploaded_picture_row /> })
     };
     view! {
         <LazyDialog open title=words::SAME_UPLOADER>

@@ -69,7 +69,7 @@ pub fn PicturesButton(id: EntryId, count: usize) -> impl IntoView {
         <Button on_press=move || open.set(true)>{move || words::PictureCount { count }.get()}</Button>
         <LazyDialog open title=words::PICTURES>
             <Show when=move || open.get()>
-                <List url=format!("/api/moderation/log/{id}/pictures") class="gallery" row=picture_row />
+                <List url=format!("/api/moderation/log/{id}/pictures") class="picture-list" row=picture_row />
             </Show>
         </LazyDialog>
     }

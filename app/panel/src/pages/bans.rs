@@ -27,7 +27,7 @@ pub fn BansPage() -> impl IntoView {
     view! {
         <Section title=words::BANS><List url=BANS class="records" row=ban_row /></Section>
         <Section title=words::BLOCKS hint=words::BLOCKS_HINT>
-            <List url=BLOCKS class="gallery" row=blocklist_row />
+            <List url=BLOCKS class="picture-list" row=blocklist_row />
         </Section>
         <Section title=words::EXEMPTIONS hint=words::EXEMPTIONS_HINT>
             <List url=EXEMPTIONS class="records" row=exemption_row />

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use tilewall_app_common::{browser::media_matches, ui::icon};
-use tilewall_app_logic::review::{GoneReason, Mark, SheetSlot};
+use tilewall_app_logic::review::{GoneReason, Mark, SheetSlot, framing};
 use tilewall_shared::api::{Picture, moderation::Flag};
 use web_sys::MouseEvent;
 
@@ -11,11 +11,15 @@ use super::{
     dom::card_id,
 };
 use crate::{
-    components::{PictureImage, PictureText, link_host},
+    components::{PictureText, SampleFrames, Thumbnail, link_host},
     words,
 };
 
 const PERSON_ICON: &str = "M12 4a4 4 0 100 8 4 4 0 000-8zM4.5 20a7.5 5 0 0115 0";
+
+/// The sides of a card's picture in CSS pixels, as in `32-moderate-sheet.css`.
+const SMALL_SIDE: f64 = 64.0;
+const LARGE_SIDE: f64 = 150.0;
 
 /// A second tap within this time is treated as accidental.
 const DOUBLE_TAP_MS: f64 = 500.0;
@@ -23,8 +27,11 @@ const DOUBLE_TAP_MS: f64 = 500.0;
 #[component]
 pub fn Card(review: ReviewContext, initial: SheetSlot) -> impl IntoView {
     let (state, id) = (review.client.state, initial.id());
+    let is_animated = initial.picture.is_animated();
+    let is_large = is_animated || framing::needs_large_card(&initial.picture);
+    let side = if is_large { LARGE_SIDE } else { SMALL_SIDE };
     // The size is computed once, so that editing the text does not move other cards.
-    let size_class = size_class(&initial.picture);
+    let size_class = size_class(&initial.picture, is_large);
     let slot = Memo::new(move |_| state.read().slot(id).unwrap_or(&initial).clone());
     let picture = Memo::new(move |_| slot.read().picture.clone());
     // The card's index on the current sheet, or `None` while it is only prefetched.
@@ -65,15 +72,27 @@ pub fn Card(review: ReviewContext, initial: SheetSlot) -> impl IntoView {
             review.run_with_group(Command::ToggleReject, click.shift_key());
         }
     };
+    let is_present = move || slot.read().gone.is_none();
+    let playing = Signal::derive(move || review.autoplay.get() && !slot.read().is_blurred());
+    // An animation's frames are on its card, so that it cannot count as seen without them.
+    let frames = is_animated.then(|| view! {
+        <span class="frames">
+            <Show when=is_present>
+                <SampleFrames picture=picture.get_untracked() />
+                <span class="animated-mark">{icon(icon::PLAY)}<span>{words::TAG_ANIMATED}</span></span>
+            </Show>
+        </span>
+    });
     let uploader = move |_| _ = focus().map(|_| review.run(Command::Uploader));
     view! {
         <div class=class>
             <button type="button" id=card_id(id) tabindex=move || if focused.get() { 0 } else { -1 } on:click=click>
                 <span class="thumb">
-                    <Show when=move || slot.read().gone.is_none()><PictureImage id /></Show>
+                    <Show when=is_present><Thumbnail picture=picture.get_untracked() side playing /></Show>
                     <span class="number">{move || format!("{:02}", number.get().unwrap_or_default())}</span>
                     {move || tag(&slot.read()).map(|tag| view! { <span class="tag" dir="auto">{tag}</span> })}
                 </span>
+                {frames}
                 {move || view! { <PictureText picture=picture.get() brief=true /> }}
             </button>
             <button type="button" class="sender" tabindex="-1" title=words::SAME_UPLOADER on:click=uploader>
@@ -109,12 +128,13 @@ fn tag(slot: &SheetSlot) -> Option<String> {
 }
 
 /// Returns the CSS classes that size a card. Text is never truncated, so more text makes it wider.
-fn size_class(picture: &Picture) -> &'static str {
+fn size_class(picture: &Picture, is_large: bool) -> &'static str {
     const BYTES_IN_A_LINE: usize = 14;
     let host = picture.link.as_deref().map(link_host);
     let texts = [&picture.caption, &picture.author, &host].into_iter().flatten();
     let lines: usize = texts.map(|text| text.len().div_ceil(BYTES_IN_A_LINE)).sum();
-    match (picture.width.max(picture.height) > 1, lines) {
+    match (is_large, lines) {
+        _ if picture.is_animated() => "large animated",
         (true, ..8) => "large",
         (true, _) => "large long",
         (false, ..3) => "",

@@ -1,12 +1,12 @@
 //! The commands that keys and buttons run on the review sheet.
 
 use leptos::prelude::*;
-use tilewall_app_common::text::Text;
+use tilewall_app_common::{browser::prefers_reduced_motion, text::Text};
 use tilewall_app_logic::review::Mark;
 use tilewall_shared::api::{PictureId, moderation::Flag};
 
 use super::{appearance::Appearance, client::ReviewClient, dom};
-use crate::words;
+use crate::{components::PictureViewer, words};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Command {
@@ -27,6 +27,9 @@ pub enum Command {
     Backdrop,
     Blur,
     Grey,
+    /// Plays or pauses all animations.
+    Animate,
+    FullPicture,
     Help,
     /// Opens a dialog with the controls that do not fit on a small screen.
     More,
@@ -38,7 +41,7 @@ pub struct Shortcut {
     pub help: Text,
 }
 
-pub const SHORTCUTS: [Shortcut; 15] = {
+pub const SHORTCUTS: [Shortcut; 17] = {
     const fn key(key: &'static str, command: Command, help: Text) -> Shortcut {
         Shortcut { key, command, help }
     }
@@ -54,6 +57,8 @@ pub const SHORTCUTS: [Shortcut; 15] = {
         key("O", Command::Uploader, words::HELP_UPLOADER),
         key("U", Command::Undo, words::HELP_UNDO),
         key("P", Command::Reveal, words::HELP_REVEAL),
+        key("F", Command::FullPicture, words::HELP_FULL_PICTURE),
+        key("M", Command::Animate, words::HELP_ANIMATE),
         key("T", Command::Backdrop, words::HELP_BACKDROP),
         key("V", Command::Blur, words::HELP_BLUR),
         key("G", Command::Grey, words::HELP_GREY),
@@ -72,6 +77,10 @@ impl Command {
 pub struct ReviewContext {
     pub client: ReviewClient,
     pub appearance: RwSignal<Appearance>,
+    /// Whether animations play.
+    pub autoplay: RwSignal<bool>,
+    /// The enlarged views of the focused picture.
+    pub viewer: PictureViewer,
     /// The first digit of a two-digit card number, until the second is typed.
     pub first_digit: RwSignal<Option<usize>>,
     /// The picture that the uploader and edit dialogs show. Changes to the sheet do not affect it.
@@ -84,8 +93,23 @@ pub struct ReviewContext {
 
 impl ReviewContext {
     pub fn new(client: ReviewClient) -> Self {
+        let (state, autoplay) = (client.state, RwSignal::new(!prefers_reduced_motion()));
+        let focused = Signal::derive(move || {
+            state
+                .read()
+                .focused()
+                .filter(|slot| slot.gone.is_none())
+                .map(|slot| slot.picture.clone())
+        });
+        let revealed = create_slice(
+            state,
+            |state| state.focused().is_some_and(|slot| slot.revealed),
+            |state, revealed| state.reveal(revealed, false),
+        );
         Self {
             client,
+            autoplay,
+            viewer: PictureViewer::controlled(focused, revealed, autoplay.into()),
             appearance: RwSignal::new(Appearance::load()),
             first_digit: RwSignal::default(),
             dialog_picture: RwSignal::default(),
@@ -147,6 +171,10 @@ impl ReviewContext {
             }
             Command::Grey => {
                 self.update_appearance(|appearance| appearance.grey = !appearance.grey)
+            }
+            Command::Animate => self.autoplay.update(|autoplay| *autoplay = !*autoplay),
+            Command::FullPicture => {
+                return self.viewer.dialog_open.set(self.viewer.picture.read_untracked().is_some());
             }
             Command::Help => return self.help_open.set(true),
             Command::More => return self.more_open.set(true),

@@ -9,7 +9,7 @@ use super::{
     pane::{FocusedPicture, OtherCommands},
 };
 use crate::{
-    components::LazyDialog,
+    components::{FullPictureDialog, LazyDialog},
     decisions::{CorrectionDialog, UploaderDialog},
     words,
 };
@@ -25,6 +25,7 @@ pub fn Dialogs(review: ReviewContext) -> impl IntoView {
                 <OtherCommands review />
             </div>
         </LazyDialog>
+        <FullPictureDialog viewer=review.viewer />
     }
     .into_any()
 }

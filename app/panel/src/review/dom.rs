@@ -32,20 +32,28 @@ pub fn record_visibility(state: RwSignal<SheetState>) {
     state.maybe_update(|state| state.record_visibility(is_in_view));
 }
 
-/// Whether the card's image has loaded, and the whole card is inside both `frame` and the window. A
-/// card too tall to fit counts as visible once it is scrolled to its end.
+/// Whether the card's images have loaded, and the whole card is inside both `frame` and the window.
+/// A card too tall to fit counts as visible once it is scrolled to its end.
 fn is_visible(card: &Element, frame: &DomRect) -> bool {
-    let image =
-        card.query_selector("img").ok().flatten().map(JsCast::unchecked_into::<HtmlImageElement>);
     let height =
         window().inner_height().ok().and_then(|height| height.as_f64()).unwrap_or_default();
     let (top, bottom) = (frame.top().max(0.0), frame.bottom().min(height));
     let rect = card.get_bounding_client_rect();
     let too_tall = rect.height() > bottom - top;
-    image.is_some_and(|image| image.complete() && image.natural_width() > 0)
+    has_loaded(card)
         && rect.height() > 0.0
         && if too_tall { rect.bottom() > top } else { rect.top() + CLIP_TOLERANCE_PX >= top }
         && rect.bottom() - CLIP_TOLERANCE_PX <= bottom
+}
+
+/// Whether the card has all its images. An animation's include its frames, and itself if it plays.
+fn has_loaded(card: &Element) -> bool {
+    let Ok(images) = card.query_selector_all("img") else { return false };
+    let is_loaded = |index| {
+        let image = images.get(index).map(JsCast::unchecked_into::<HtmlImageElement>);
+        image.is_some_and(|image| image.complete() && image.natural_width() > 0)
+    };
+    images.length() > 0 && (0..images.length()).all(is_loaded)
 }
 
 /// Moves keyboard focus to the sheet's focused card, which also scrolls the card into view.

@@ -2,13 +2,13 @@
 //! on a small screen.
 
 use leptos::prelude::*;
-use tilewall_app_common::text::Text;
+use tilewall_app_common::{site::site, text::Text};
 use tilewall_app_logic::review::{Mark, SheetSlot, SheetState};
 use tilewall_shared::api::moderation::Flag;
 
 use super::commands::{Command, ReviewContext};
 use crate::{
-    components::{Button, EnlargedPicture, PictureText, ReasonField},
+    components::{Button, EnlargedFrames, EnlargedPicture, PictureText, ReasonField},
     words,
 };
 
@@ -16,7 +16,7 @@ use crate::{
 pub fn SidePane(review: ReviewContext) -> impl IntoView {
     let state = review.client.state;
     view! {
-        <div class="pane">
+        <div class="pane" class:roomy=|| { site().keep_pixels > 0 }>
             <Button class="primary send-sheet" on_press=move || review.run(Command::Submit)>
                 <span>{move || submit_label(&state.read())}</span>
                 <kbd>{Command::Submit.key()}</kbd>
@@ -59,24 +59,18 @@ fn submit_label(state: &SheetState) -> String {
 /// Shows the focused picture enlarged, with its full text.
 #[component]
 pub fn FocusedPicture(review: ReviewContext) -> impl IntoView {
-    let state = review.client.state;
-    let picture = Memo::new(move |_| {
-        state.read().focused().filter(|slot| slot.gone.is_none()).map(|slot| slot.picture.clone())
-    });
+    let (state, viewer) = (review.client.state, review.viewer);
     let flag_explanation = move || {
         state.read().focused().filter(|slot| slot.gone.is_none()).and_then(flag_explanation)
     };
-    let revealed = create_slice(
-        state,
-        |state| state.focused().is_some_and(|slot| slot.revealed),
-        |state, revealed| state.reveal(revealed, false),
-    );
     view! {
         <div class="close-up">
-            <EnlargedPicture picture revealed />
+            <EnlargedPicture viewer />
+            <EnlargedFrames viewer />
             <button type="button" class="enlarge" aria-label=words::ENLARGE on:click=move |_| review.run(Command::More) />
+            {move || viewer.part_in_tiles().map(|_| view! { <p class="muted outline-hint">{words::TILE_OUTLINE_HINT}</p> })}
             {move || flag_explanation().map(|text| view! { <p class="cause">{text}</p> })}
-            {move || picture.get().map(|picture| view! { <PictureText picture /> })}
+            {move || viewer.picture.get().map(|picture| view! { <PictureText picture /> })}
         </div>
     }
     .into_any()
@@ -99,6 +93,8 @@ pub fn OtherCommands(review: ReviewContext) -> impl IntoView {
         <div class="commands others">
             <CommandButton review command=Command::Edit label=words::EDIT_TEXT />
             <CommandButton review command=Command::Uploader label=words::UPLOADER />
+            <CommandButton review command=Command::FullPicture label=words::FULL_PICTURE />
+            <CommandButton review command=Command::Animate label=words::ANIMATE />
             <CommandButton review command=Command::Backdrop label=words::BACKDROP />
             <CommandButton review command=Command::Blur label=words::BLUR />
             <CommandButton review command=Command::Grey label=words::GREY />
@@ -118,6 +114,7 @@ fn CommandButton(review: ReviewContext, command: Command, label: Text) -> impl I
             }
             Command::Blur => review.appearance.get().blurred,
             Command::Grey => review.appearance.get().grey,
+            Command::Animate => review.autoplay.get(),
             _ => return None,
         };
         Some(on.to_string())

@@ -4,6 +4,7 @@ mod cover;
 mod landmarks;
 mod map;
 mod pin;
+mod pin_preview;
 mod prints;
 mod shape;
 

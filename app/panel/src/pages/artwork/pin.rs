@@ -6,12 +6,13 @@ use tilewall_shared::{
     api::{Picture, Wall, moderation::NewPin},
     grid::{BLOCK_TILES, Rect},
 };
-use web_sys::{File, HtmlImageElement, Url};
+use web_sys::File;
 
-use super::map::PinMap;
+use super::{map::PinMap, pin_preview::PinPreview};
 use crate::{
     components::{
-        Button, Checkbox, FileButton, Form, NumberField, Section, Task, TextField, non_blank,
+        Button, Checkbox, CropModeField, FileButton, Form, NumberField, Section, Task, TextField,
+        non_blank,
     },
     decisions::landmark,
     server::request,
@@ -91,15 +92,13 @@ fn PinForm(file: File, wall: Memo<Wall>, task: Task, done: Callback<Picture>) ->
     let (place, caption, author) = (PinRect::default(), RwSignal::default(), RwSignal::default());
     let suggest = move |ratio| untrack(|| place.suggest(wall.get(), ratio));
     suggest(1.0);
-    let url = StoredValue::new(Url::create_object_url_with_blob(&file).unwrap_or_default());
-    let owned = url.get_value();
-    on_cleanup(move || _ = Url::revoke_object_url(&owned));
-    // A format that the browser cannot display can still be pinned, and is shown as a plain box.
-    let is_shown = RwSignal::new(true);
-    let measure = move |event: web_sys::Event| {
-        let image = event_target::<HtmlImageElement>(&event);
-        suggest(f64::from(image.natural_width().max(1)) / f64::from(image.natural_height().max(1)));
-    };
+    let (crop_mode, tiles) = (RwSignal::default(), Memo::new(move |_| place.get().size()));
+    let preview = PinPreview::new(&file, crop_mode, tiles);
+    Effect::new(move || {
+        if let Some((width, height)) = preview.size() {
+            suggest(f64::from(width) / f64::from(height));
+        }
+    });
     let (file, is_landmark) = (StoredValue::new_local(file), RwSignal::new(true));
     let pin = move || {
         let file = file.get_value();
@@ -108,6 +107,7 @@ fn PinForm(file: File, wall: Memo<Wall>, task: Task, done: Callback<Picture>) ->
         let pin = NewPin {
             name: file.name(),
             place,
+            crop_mode: crop_mode.get_untracked(),
             caption: non_blank(caption),
             author: non_blank(author),
         };
@@ -122,16 +122,20 @@ fn PinForm(file: File, wall: Memo<Wall>, task: Task, done: Callback<Picture>) ->
         });
     };
     view! {
-        <PinMap wall place>
-            <img src=url.get_value() alt="" draggable="false" hidden=move || !is_shown.get()
-                on:load=measure on:error=move |_| is_shown.set(false) />
-        </PinMap>
+        <PinMap wall place>{preview.image()}</PinMap>
         <Form task submit=words::PIN_HERE on_submit=pin>
             <div class="numbers">
                 <NumberField label=words::PIN_COLUMN value=place.x min=0 />
                 <NumberField label=words::PIN_ROW value=place.y min=0 />
                 <NumberField label=words::PIN_WIDTH value=place.width min=1 />
                 <NumberField label=words::PIN_HEIGHT value=place.height min=1 />
+            </div>
+            <div class="pin-crop">
+                <div class="thumb" role="img" aria-label=words::PIN_PREVIEW hidden=move || preview.size().is_none()
+                    style=("--width", move || tiles.get().width.to_string()) style=("--height", move || tiles.get().height.to_string())>
+                    <span class="whole">{preview.image()}</span>
+                </div>
+                <CropModeField value=crop_mode />
             </div>
             <div class="two">
                 <TextField label=words::PIN_CAPTION value=caption />

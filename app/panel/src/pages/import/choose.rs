@@ -4,10 +4,14 @@ use leptos::{prelude::*, task::spawn_local};
 use tilewall_app_common::ui::toast;
 use web_sys::{DragEvent, File};
 
-use super::{options::ImportFields, selection::SelectionSignal, table::TableChoice};
+use super::{
+    options::ImportFields, reduction::ReductionWarning, selection::SelectionSignal,
+    table::TableChoice,
+};
 use crate::{
     components::{
-        Checkbox, ChosenFile, FileButton, Form, PickerMode, Task, TextField, dropped_files,
+        Checkbox, ChosenFile, CropModeField, FileButton, Form, PickerMode, Task, TextField,
+        dropped_files,
     },
     words,
 };
@@ -22,7 +26,7 @@ pub fn ImportForm(
     task: Task,
     on_import: Callback<()>,
 ) -> impl IntoView {
-    let ImportFields { size, licence, pending, encoding, .. } = fields;
+    let ImportFields { size, crop_mode, licence, pending, encoding, .. } = fields;
     fields.sync_default_size();
     view! {
         <DropZone selection task />
@@ -30,8 +34,10 @@ pub fn ImportForm(
             <Form task submit=words::IMPORT on_submit=on_import>
                 <TableChoice selection encoding />
                 <TextField label=words::IMPORT_SIZE value=size hint=words::IMPORT_SIZE_HINT pattern=SIZE_PATTERN required=true />
+                <CropModeField value=crop_mode />
                 <TextField label=words::IMPORT_LICENCE value=licence />
                 <Checkbox label=words::REVIEW_FIRST checked=pending />
+                <ReductionWarning selection size />
             </Form>
         </Show>
     }

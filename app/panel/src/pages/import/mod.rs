@@ -3,6 +3,7 @@
 mod choose;
 mod options;
 mod past;
+mod reduction;
 mod run;
 mod selection;
 mod table;

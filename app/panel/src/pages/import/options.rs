@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 use tilewall_app_common::site::site;
+use tilewall_shared::crop::CropMode;
 
 use crate::components::non_blank;
 
@@ -10,6 +11,7 @@ use crate::components::non_blank;
 #[derive(Clone, Copy)]
 pub struct ImportFields {
     pub size: RwSignal<String>,
+    pub crop_mode: RwSignal<CropMode>,
     pub licence: RwSignal<String>,
     pub pending: RwSignal<bool>,
     pub encoding: RwSignal<&'static str>,
@@ -21,6 +23,7 @@ pub struct ImportFields {
 #[derive(Clone)]
 pub struct ImportOptions {
     pub size: String,
+    pub crop_mode: CropMode,
     pub pending: bool,
     pub licence: Option<String>,
     pub encoding: &'static str,
@@ -30,6 +33,7 @@ impl ImportFields {
     pub fn new() -> Self {
         Self {
             size: RwSignal::default(),
+            crop_mode: RwSignal::default(),
             licence: RwSignal::default(),
             pending: RwSignal::new(false),
             encoding: RwSignal::new("utf-8"),
@@ -49,6 +53,7 @@ impl ImportFields {
     pub fn options(self) -> ImportOptions {
         ImportOptions {
             size: self.size.get_untracked(),
+            crop_mode: self.crop_mode.get_untracked(),
             pending: self.pending.get_untracked(),
             licence: non_blank(self.licence),
             encoding: self.encoding.get_untracked(),

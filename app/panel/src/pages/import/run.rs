@@ -102,7 +102,7 @@ pub async fn send_batch(run: RwSignal<Option<ImportRun>, LocalStorage>) -> Resul
     let next = run.with_untracked(|run| {
         run.as_ref().map(|run| (run.id, run.options.clone(), run.next_batch()))
     });
-    let Some((id, ImportOptions { size, pending, licence, .. }, batch)) = next else {
+    let Some((id, ImportOptions { size, crop_mode, pending, licence, .. }, batch)) = next else {
         return Ok(false);
     };
     let (count, mut failures) = (batch.len(), Vec::new());
@@ -117,7 +117,7 @@ pub async fn send_batch(run: RwSignal<Option<ImportRun>, LocalStorage>) -> Resul
         }
     }
     let request = api::post(&format!("{IMPORTS}/{id}/files"));
-    let batch = ImportBatch { files, size, pending, licence };
+    let batch = ImportBatch { files, size, crop_mode, pending, licence };
     let mut outcome: BatchOutcome =
         api::parse(&request::upload(request, Some(&batch), &contents).await?)?;
     outcome.failures.extend(failures);

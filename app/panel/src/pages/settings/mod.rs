@@ -5,7 +5,7 @@ mod field;
 
 use gloo::utils::document;
 use leptos::prelude::*;
-use tilewall_app_common::{api, site::site, ui::toast};
+use tilewall_app_common::{api, router, site::site, ui::toast};
 use tilewall_shared::settings::Key;
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, SubmitEvent};
@@ -18,6 +18,17 @@ use crate::{
     server::request,
     words,
 };
+
+/// Returns the URL that opens this page with the focus on one setting.
+pub fn url_of(key: Key) -> String {
+    format!("/moderate/settings#{}", field::id(key))
+}
+
+fn focus_control(id: &str) {
+    if let Some(control) = document().get_element_by_id(id) {
+        _ = control.unchecked_into::<HtmlElement>().focus();
+    }
+}
 
 #[component]
 pub fn SettingsPage() -> impl IntoView {
@@ -35,6 +46,8 @@ fn SettingsForm(draft: SettingsDraft) -> impl IntoView {
     use Key::*;
     let task = Task::default();
     let logo = Memo::new(|_| site().logo.clone());
+    // The form appears after the navigation, too late for the browser to follow the fragment.
+    request_animation_frame(|| focus_control(&router::fragment()));
     let submitted = move |event: SubmitEvent| {
         event.prevent_default();
         task.run(async move {
@@ -62,6 +75,9 @@ fn SettingsForm(draft: SettingsDraft) -> impl IntoView {
                 <div class="pairs">{settings(&[DefaultSide, MaxSide])}</div>
                 <div class="stack close">{settings(&[AskCaption, AskAuthor, AskLink])}</div>
                 {settings(&[Licence, Rules, Closed])}
+            </Section>
+            <Section title=words::PICTURES hint=words::PICTURES_HINT>
+                {settings(&[KeepPixels, Animations])}
             </Section>
             <Section title=words::PAGES hint=words::PAGES_HINT>
                 {settings(&[Contact, About, Privacy, Imprint])}
@@ -93,9 +109,7 @@ fn SettingsForm(draft: SettingsDraft) -> impl IntoView {
 /// Saves the draft. If a setting is refused, focuses its field and returns an error.
 async fn save(draft: SettingsDraft) -> Result<(), ErrorMessage> {
     let Some(refused) = draft.save().await? else { return Ok(()) };
-    if let Some(control) = document().get_element_by_id(&field::id(refused)) {
-        _ = control.unchecked_into::<HtmlElement>().focus();
-    }
+    focus_control(&field::id(refused));
     Err(ErrorMessage(words::NotSaved { setting: words::setting(refused).0.get() }.get()))
 }
 

@@ -63,10 +63,23 @@ width = Width in tiles
 height = Height in tiles
 true-size = True size
 magnified = Magnified
+
+## What is published, and what leaves the device
+
+# The label of a preview: what visitors see when they open the picture.
+full-picture = Full picture
+whole-is-published = The whole picture is published, and shown when someone opens it. Move or zoom it to publish only your crop.
+# “Fill” and “Fit” are the buttons above.
+crop-is-published = Only your crop is published. Press Fill or Fit to publish the whole picture.
+animation-is-cut = This animation is too long, so it is cut at { $seconds } seconds or { $frames } frames, whichever comes first.
+one-frame-is-kept = This wall does not play animations, so only this frame is kept.
 stays-here = Only your crop leaves your device, at { $width }×{ $height } pixels.
-read-by-server = Your browser cannot read this kind of file, so the server read it for you. It keeps only your crop.
-too-large-to-crop = A picture this large is cut by the server, so the whole file will be sent. The server keeps only your crop.
-cropped-by-server = Your browser keeps pages from reading what they draw, so the whole file will be sent. The server keeps only your crop.
+copy-is-sent = A copy of { $width }×{ $height } pixels leaves your device, with no location or other metadata.
+read-by-server = Your browser cannot read this kind of file, so the server read it for you. It keeps only what you see here.
+animation-is-sent = The server reads animations, so the whole file is sent. It keeps only what you see here.
+too-large-to-crop = A picture this large is cut by the server, so the whole file will be sent. The server keeps only what you see here.
+cropped-by-server = Your browser keeps pages from reading what they draw, so the whole file will be sent. The server keeps only what you see here.
+file-is-sent = Your browser cannot read this kind of file, so the whole file is sent. The server keeps only what you see here.
 
 ## The form
 

@@ -47,10 +47,21 @@ width = 宽度（格）
 height = 高度（格）
 true-size = 实际大小
 magnified = 放大效果
+
+## What is published, and what leaves the device
+
+full-picture = 大图
+whole-is-published = 整张图片都会公开，别人点开时就能看到。移动或缩放后，只公开裁剪的部分。
+crop-is-published = 只公开裁剪后的部分。点“填满”或“完整显示”可公开整张图片。
+animation-is-cut = 这张动图太长，会在 { $seconds } 秒或 { $frames } 帧处截断，以先到者为准。
+one-frame-is-kept = 这面墙不播放动图，因此只保留这一帧。
 stays-here = 只有裁剪后的部分（{ $width }×{ $height } 像素）会离开你的设备。
-read-by-server = 你的浏览器无法读取这种文件，已由服务器代为读取。服务器只保留裁剪后的部分。
-too-large-to-crop = 这么大的图片要由服务器裁剪，因此会发送整个文件。服务器只保留裁剪后的部分。
-cropped-by-server = 你的浏览器不允许网页读取画布，因此会发送整个文件。服务器只保留裁剪后的部分。
+copy-is-sent = 离开你设备的是一份 { $width }×{ $height } 像素的副本，不含位置等元数据。
+read-by-server = 你的浏览器无法读取这种文件，已由服务器代为读取。服务器只保留你在这里看到的内容。
+animation-is-sent = 动图由服务器读取，因此会发送整个文件。服务器只保留你在这里看到的内容。
+too-large-to-crop = 这么大的图片要由服务器裁剪，因此会发送整个文件。服务器只保留你在这里看到的内容。
+cropped-by-server = 你的浏览器不允许网页读取画布，因此会发送整个文件。服务器只保留你在这里看到的内容。
+file-is-sent = 你的浏览器无法读取这种文件，因此会发送整个文件。服务器只保留你在这里看到的内容。
 
 ## The form
 

@@ -33,6 +33,14 @@ export function corners(image: PNG): string {
   return [0.08, 0.92].map((y) => `${name(0.08, y)} ${name(0.92, y)}`).join(" / ");
 }
 
+/** What the page posted to the server as a picture. */
+export interface Upload {
+  fields: Record<string, string>;
+  file: Buffer;
+  /** The file's media type and size, as "image/png 64×64", if the browser can decode it. */
+  image?: string;
+}
+
 /** The page at /add. */
 export class CropperPage {
   readonly stage: Locator;
@@ -95,8 +103,8 @@ export class CropperPage {
     return { x: box.x + box.width / 2 + x * box.height, y: box.y + box.height * (0.5 + y) };
   }
 
-  async preview(): Promise<PNG> {
-    const canvas = this.page.getByRole("img", { name: "True size" });
+  async preview(name = "True size"): Promise<PNG> {
+    const canvas = this.page.getByRole("img", { name });
     const url = await canvas.evaluate((element: HTMLCanvasElement) => element.toDataURL());
     return decode(Buffer.from(url.split(",")[1], "base64"));
   }
@@ -105,11 +113,43 @@ export class CropperPage {
     await expect.poll(async () => corners(await this.preview())).toBe(expected);
   }
 
+  /** Waits for a fixture with transparency, which the automatic crop fits, and crops off its black bands. */
+  async fillWithAlphaChart(): Promise<void> {
+    await this.expectCorners("clear clear / clear clear");
+    await this.button("Fill").click();
+    await this.expectCorners("red green / blue clear");
+  }
+
   /** Presses Send, and returns the picture's id from its receipt. */
   async send(): Promise<number> {
     await this.button("Send").click();
     await expect(this.page).toHaveURL(/\/r\/\d+/);
     return Number(new URL(this.page.url()).pathname.split("/")[2]);
+  }
+
+  /** Presses Send, and returns the picture's id and the form that was posted. */
+  async sendAndCapture(): Promise<Upload & { id: number }> {
+    const posted = await this.page.evaluateHandle(() => {
+      const seen = { form: new FormData() };
+      // eslint-disable-next-line @typescript-eslint/unbound-method -- It is put back as it was.
+      const send = XMLHttpRequest.prototype.send;
+      XMLHttpRequest.prototype.send = function (body) {
+        XMLHttpRequest.prototype.send = send;
+        seen.form = body as FormData;
+        send.call(this, body);
+      };
+      return seen;
+    });
+    const id = await this.send();
+    const { fields, binary, image } = await posted.evaluate(async ({ form }) => {
+      const file = form.get("file") as File;
+      const fields: Record<string, string> = {};
+      form.forEach((value, name) => typeof value === "string" && (fields[name] = value));
+      const bitmap = await createImageBitmap(file).catch(() => undefined);
+      const binary = Array.from(new Uint8Array(await file.arrayBuffer()), (byte) => String.fromCharCode(byte)).join("");
+      return { fields, binary, image: bitmap && `${file.type} ${bitmap.width}×${bitmap.height}` };
+    });
+    return { id, fields, image, file: Buffer.from(binary, "latin1") };
   }
 
   /** The private link on a receipt's page, or on My pictures. */
@@ -167,6 +207,11 @@ export async function stored(server: Server, id: number): Promise<PNG> {
   const headers = { authorization: `Bearer ${await server.token()}` };
   const reply = await fetch(`${server.url}/api/pictures/${id}/image.png`, { headers });
   return decode(Buffer.from(await reply.arrayBuffer()));
+}
+
+/** What the server has kept of a picture beside its tiles. */
+export async function fullPicture(server: Server, id: number): Promise<object | undefined> {
+  return ((await server.picture(id)) as { full?: object | null }).full ?? undefined;
 }
 
 export const test = base.extend<{ cropper: CropperPage }>({

@@ -138,7 +138,7 @@ test("a picture can be pasted, and another dropped without losing the text", asy
     return data;
   }, [...fixture("alpha.png")]);
   await cropper.stage.dispatchEvent("drop", { dataTransfer });
-  await cropper.expectCorners("red green / blue clear");
+  await cropper.fillWithAlphaChart();
   await expect(cropper.field("Caption")).toHaveValue("Kept");
 });
 

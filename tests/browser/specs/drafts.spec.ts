@@ -21,7 +21,7 @@ test("several pictures go at once, each with its crop and caption, and one name 
   await cropper.button("Remove picture").click();
   await expect(cropper.thumbnails).toHaveCount(3);
   await cropper.thumbnails.nth(1).click();
-  await cropper.expectCorners("red green / blue clear");
+  await cropper.fillWithAlphaChart();
   await cropper.button("Flip horizontally").click();
   await cropper.field("Caption").fill("Second");
   const previews = cropper.countPosts("/api/previews");

@@ -46,6 +46,9 @@ async function throughTheCropper(cropper: CropperPage, server: Server, file: Buf
     await cropper.open();
     return refusal;
   }
+  // The expected tiles are centred crops, and the automatic crop would fit those with transparency.
+  await cropper.ready();
+  await cropper.button("Fill").click();
   const tile = await stored(server, await cropper.send());
   await cropper.page.getByRole("link", { name: "Add another" }).click();
   return tile;

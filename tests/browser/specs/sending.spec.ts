@@ -106,7 +106,7 @@ test("a picture that is given up after a failed send is never uploaded", async (
   await expect(cropper.alert).toBeVisible();
   const posts = cropper.countPosts("/api/pictures");
   await cropper.pick(fixture("alpha.png"));
-  await cropper.expectCorners("red green / blue clear");
+  await cropper.fillWithAlphaChart();
   expect([await cropper.send(), posts()]).toEqual([1, 1]);
   expect(corners(await stored(server, 1))).toBe("red green / blue clear");
 });
@@ -133,7 +133,7 @@ test("Send waits for a replacement that is still opening", async ({ cropper, ser
   await cropper.sendButton.click({ force: true });
   await cropper.field("Caption").press("Enter");
   release();
-  await cropper.expectCorners("red green / blue clear");
+  await cropper.fillWithAlphaChart();
   expect(posts()).toBe(0);
   expect(corners(await stored(server, await cropper.send()))).toBe("red green / blue clear");
 });

@@ -7,6 +7,10 @@ use web_sys::{HtmlElement, KeyboardEvent, PointerEvent, WheelEvent};
 
 use crate::{browser::listen, draft::Draft};
 
+/// A pointer must travel this many CSS pixels before it moves an untouched picture, so that a
+/// shaky tap does not make the crop deliberate.
+const TAP_SLOP: f64 = 4.0;
+
 /// An offset from the frame's centre, in fractions of the frame's width and height.
 type Point = (f64, f64);
 
@@ -36,12 +40,19 @@ fn attach_pointers(stage: &HtmlElement, draft: Draft) {
     for name in ["pointerdown", "pointermove", "pointerup", "pointercancel"] {
         let element = stage.clone();
         listen(stage, name, move |event: &PointerEvent| {
-            let (id, now) =
+            let (id, now): (_, (f64, f64)) =
                 (event.pointer_id(), (event.client_x().into(), event.client_y().into()));
             let mut pressed = pressed.write_value();
             let before =
                 pressed.iter().position(|(other, _)| *other == id).map(|at| pressed.remove(at).1);
+            let is_tap = |(x, y): (f64, f64)| {
+                f64::max((now.0 - x).abs(), (now.1 - y).abs()) < TAP_SLOP
+                    && !draft.frame.get_untracked().is_deliberate()
+            };
             match (name, before) {
+                ("pointermove", Some(before)) if is_tap(before) => {
+                    return pressed.push((id, before));
+                }
                 ("pointerdown", _) if event.button() == 0 => _ = element.set_pointer_capture(id),
                 ("pointermove", Some(before)) => draft.update_frame(|frame| {
                     let place = |point| to_frame_point(&element, frame, point);

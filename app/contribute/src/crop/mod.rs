@@ -1,7 +1,9 @@
 //! The cropper: a canvas (the stage) to pan and zoom the picture on, its controls, and previews.
 
 mod gestures;
+mod notes;
 mod paint;
+mod player;
 mod preview;
 mod stage;
 mod tools;

@@ -5,19 +5,19 @@ use tilewall_app_logic::contribute::frame::CropFrame;
 
 use crate::{
     draft::Draft,
-    source::{Mipmap, canvas::Canvas},
+    source::{SourceImage, canvas::Canvas},
 };
 
 /// Calls `paint` once the canvas is mounted, and whenever the selected picture or its crop changes.
 pub fn repaint_on_change(
     draft: Draft,
     node: NodeRef<html::Canvas>,
-    paint: impl Fn(&Canvas, &Mipmap, CropFrame) + 'static,
+    paint: impl Fn(&Canvas, &SourceImage, CropFrame) + 'static,
 ) {
     Effect::new(move || {
         let canvas = node.get().and_then(Canvas::from_element);
         if let Some((canvas, selected)) = canvas.zip(draft.selected.get()) {
-            paint(&canvas, &selected.source.mipmap, draft.frame.get());
+            paint(&canvas, &selected.source, draft.frame.get());
         }
     });
 }

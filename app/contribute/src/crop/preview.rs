@@ -1,53 +1,79 @@
-//! Previews of the cropped picture, and a note on how much of the file will leave the device.
+//! Previews of everything that will be published: the tiles, and the full picture if one is kept.
 
 use leptos::prelude::*;
+use tilewall_app_logic::contribute::frame::CropFrame;
+use tilewall_shared::crop::{Area, CropMapping};
 
-use super::paint::repaint_on_change;
-use crate::{draft::Draft, text::Text, words};
+use super::{notes::notes, paint::repaint_on_change, player::player};
+use crate::{
+    draft::Draft,
+    site::site,
+    source::{SourceImage, canvas::Canvas},
+    text::Text,
+    words,
+};
 
 /// The longest side, in tiles, that gets a true-size preview. The stage suffices for larger ones.
 const MAX_TRUE_SIZE_SIDE: u32 = 4;
 const MAX_MAGNIFIED_SIDE: u32 = 2;
+/// The long side of the full picture's canvas, which is about twice its size on screen.
+const FULL_PREVIEW_SIDE: f64 = 704.0;
 
 pub fn previews(draft: Draft) -> AnyView {
-    let privacy_note = move || {
-        let (source, output_size) = (draft.selected.get()?.source, draft.frame.get().output_size());
-        let (width, height) = (output_size.0.to_string(), output_size.1.to_string());
-        Some(match source.can_crop(output_size) {
-            false if source.mipmap.can_read_pixels => words::TOO_LARGE_TO_CROP.get(),
-            false => words::CROPPED_BY_SERVER.get(),
-            true if source.original.preview.is_some() => words::READ_BY_SERVER.get(),
-            true => words::StaysHere { width, height }.get(),
-        })
+    let has_full = Memo::new(move |_| {
+        let plan = draft.selected.get().map(|it| it.source.plan(draft.frame.get(), &site()));
+        plan.is_some_and(|plan| plan.full.is_some())
+    });
+    let is_up_to = move |side: u32| Memo::new(move |_| draft.frame.get().sizing.side <= side);
+    let (is_small, is_tiny) = (is_up_to(MAX_TRUE_SIZE_SIDE), is_up_to(MAX_MAGNIFIED_SIDE));
+    let tiles = move |class, label| preview(draft, class, label, CropFrame::window, paint_tiles);
+    let true_size = move || is_small.get().then(|| tiles("true-size", words::TRUE_SIZE));
+    let enlarged = move || match has_full.get() {
+        true => Some(preview(draft, "full", words::FULL_PICTURE, CropFrame::kept_area, paint_full)),
+        false => is_tiny.get().then(|| tiles("magnified", words::MAGNIFIED)),
     };
-    let up_to = move |side: u32, class, label| {
-        let is_small = Memo::new(move |_| draft.frame.get().sizing.side <= side);
-        move || is_small.get().then(|| preview(draft, side, class, label))
-    };
+    view! { <div class="previews">{true_size}{enlarged}{notes(draft)}</div> }.into_any()
+}
+
+/// Renders a preview of the part `shown` of the picture.
+fn preview(
+    draft: Draft,
+    class: &'static str,
+    label: Text,
+    shown: fn(CropFrame) -> Area,
+    paint: fn(&Canvas, &SourceImage, CropFrame),
+) -> AnyView {
+    let node = NodeRef::new();
+    repaint_on_change(draft, node, paint);
+    let is_crisp = move || draft.selected.get().is_some_and(|it| it.source.mipmap.is_pixel_art);
     view! {
-        <div class="previews">
-            {up_to(MAX_TRUE_SIZE_SIDE, "true-size", words::TRUE_SIZE)}
-            {up_to(MAX_MAGNIFIED_SIDE, "magnified", words::MAGNIFIED)}
-            <p class="muted small">{privacy_note}</p>
-        </div>
+        <figure class=class>
+            <figcaption>{label}</figcaption>
+            <div class="picture-box" class:crisp=is_crisp>
+                {player(draft, Signal::derive(move || shown(draft.frame.get())))}
+                <canvas node_ref=node role="img" aria-label=label></canvas>
+            </div>
+        </figure>
     }
     .into_any()
 }
 
-fn preview(draft: Draft, side: u32, class: &'static str, label: Text) -> AnyView {
-    let node = NodeRef::new();
-    repaint_on_change(draft, node, move |canvas, mipmap, frame| {
-        // The size may have outgrown this preview just before the preview is unmounted.
-        if frame.sizing.side <= side {
-            canvas.reset(frame.output_size());
-            mipmap.render(canvas, frame.turn, frame.window());
-        }
-    });
-    view! {
-        <figure class=class>
-            <figcaption>{label}</figcaption>
-            <canvas node_ref=node role="img" aria-label=label></canvas>
-        </figure>
+fn paint_tiles(canvas: &Canvas, source: &SourceImage, frame: CropFrame) {
+    // The size may have outgrown this preview just before the preview is unmounted.
+    if frame.sizing.side <= MAX_TRUE_SIZE_SIDE {
+        canvas.reset(frame.output_size());
+        source.mipmap.render(canvas, frame.turn, frame.window());
     }
-    .into_any()
+}
+
+fn paint_full(canvas: &Canvas, source: &SourceImage, frame: CropFrame) {
+    let area = frame.kept_area();
+    let scale = FULL_PREVIEW_SIDE / area.width.max(area.height);
+    let length = |length: f64| ((length * scale).round() as u32).max(1);
+    canvas.reset((length(area.width), length(area.height)));
+    source.mipmap.draw(
+        canvas,
+        frame.turn,
+        CropMapping { from: area, at: (0, 0), size: canvas.size() },
+    );
 }

@@ -2,20 +2,24 @@
 
 use gloo::utils::window;
 use leptos::{html, prelude::*};
-use tilewall_app_logic::contribute::frame::{CropFrame, frame_bounds};
+use tilewall_app_logic::contribute::{
+    frame::{CropFrame, frame_bounds},
+    plan::MAX_CANVAS_SIDE,
+};
 use tilewall_shared::{
     crop::{Area, CropMapping},
     grid::Size,
 };
 
-use super::{gestures, paint::repaint_on_change};
+use super::{
+    gestures,
+    paint::repaint_on_change,
+    player::{is_playing, player},
+};
 use crate::{
     browser::listen,
     draft::Draft,
-    source::{
-        Mipmap,
-        canvas::{Canvas, MAX_CANVAS_SIDE},
-    },
+    source::{SourceImage, canvas::Canvas},
     words,
 };
 
@@ -33,17 +37,23 @@ pub fn stage(draft: Draft) -> AnyView {
             _ = element.focus();
         }
     });
-    repaint_on_change(draft, node, move |canvas, mipmap, frame| {
+    let shown = RwSignal::new(Area::all((1, 1)));
+    repaint_on_change(draft, node, move |canvas, source, frame| {
         resized.track();
-        paint(canvas, mipmap, frame);
+        shown.set(paint(canvas, source, frame));
     });
+    let is_crisp = move || draft.selected.get().is_some_and(|it| it.source.mipmap.is_pixel_art);
     view! {
-        <canvas class="crop-stage" node_ref=node tabindex="0" role="application" aria-label=words::STAGE aria-describedby="stage-hint"></canvas>
+        <div class="picture-box stage-box" class:crisp=is_crisp>
+            {player(draft, shown.into())}
+            <canvas class="crop-stage" node_ref=node tabindex="0" role="application" aria-label=words::STAGE aria-describedby="stage-hint"></canvas>
+        </div>
     }
     .into_any()
 }
 
-fn paint(canvas: &Canvas, mipmap: &Mipmap, frame: CropFrame) {
+/// Returns the area of the rotated picture that the stage shows.
+fn paint(canvas: &Canvas, source: &SourceImage, frame: CropFrame) -> Area {
     let (width, height) = (canvas.element.client_width(), canvas.element.client_height());
     let max_density = f64::from(MAX_CANVAS_SIDE) / f64::from(width.max(height));
     let density = window().device_pixel_ratio().min(max_density);
@@ -55,12 +65,19 @@ fn paint(canvas: &Canvas, mipmap: &Mipmap, frame: CropFrame) {
     let scale = window.width / outline.width;
     let (x, y) = (window.x - outline.x * scale, window.y - outline.y * scale);
     let view = Area { x, y, ..all.scaled(scale, scale) };
-    if let Some(cut) = CropMapping::new(frame.picture_size(), view, canvas.size()) {
-        // Smoothing follows the output's scale, not the stage's, so only an upscaled crop is crisp.
-        mipmap.draw(canvas, frame.turn, cut, window.width > f64::from(frame.output_size().0));
+    // A playing animation shows through the canvas.
+    if !is_playing(source)
+        && let Some(cut) = CropMapping::new(frame.picture_size(), view, canvas.size())
+    {
+        source.mipmap.draw(canvas, frame.turn, cut);
     }
+    paint_frame(canvas, frame, outline, density);
+    view
+}
 
-    let context = &canvas.context;
+/// Dims everything outside `outline`, and draws the tile grid inside it.
+fn paint_frame(canvas: &Canvas, frame: CropFrame, outline: Area, density: f64) {
+    let (context, all) = (&canvas.context, Area::all(canvas.size()));
     context.rect(0.0, 0.0, all.width, all.height);
     // The opposite winding direction cuts the frame out of the dimmed overlay.
     context.rect(outline.x + outline.width, outline.y, -outline.width, outline.height);

@@ -5,7 +5,11 @@ use std::{collections::VecDeque, rc::Rc};
 
 use js_sys::Date;
 use leptos::{prelude::*, task::spawn_local};
-use tilewall_app_logic::contribute::{draft::DraftPicture, frame::CropFrame};
+use tilewall_app_logic::contribute::{
+    draft::DraftPicture,
+    frame::{CropFrame, CropSizing},
+};
+use tilewall_shared::crop::Pixels;
 use web_sys::File;
 
 use super::{
@@ -23,6 +27,8 @@ use crate::{
 
 /// The most pictures in a draft. It equals the default of the `browser_burst` setting.
 const MAX_PICTURES: usize = 20;
+/// A thumbnail's size in pixels, which is twice its size on screen.
+const THUMBNAIL_SIZE: Pixels = (112, 112);
 
 impl Draft {
     /// Restores the saved draft on the first call, and checks on uploads that got no response.
@@ -116,15 +122,11 @@ impl Draft {
                 }
             }
             DraftCommand::Replace { file, old } => {
-                let (mut entry, source) = open_new(file, control).await?;
+                let (entry, source) = open_new(file, control).await?;
                 // If an earlier command has already replaced `old`, replace the selected picture.
                 let old =
                     self.picture(&old).or_else(|| self.picture(&untrack(|| self.selected_id())?));
-                let mut caption = String::new();
-                if let Some(old) = &old {
-                    entry.picture.frame = entry.picture.frame.resized(old.frame.sizing);
-                    caption.clone_from(&old.caption);
-                }
+                let caption = old.as_ref().map(|old| old.caption.clone()).unwrap_or_default();
                 let id = self.insert(entry, caption, old.as_ref());
                 old.iter().for_each(|old| self.discard(old));
                 self.set_selected(id, source);
@@ -180,7 +182,8 @@ impl Draft {
         self.selected.set(Some(SelectedPicture { id, source: Rc::new(source) }));
     }
 
-    /// Inserts the entry in front of `before`, or else at the end. Returns the picture's id.
+    /// Inserts the entry in front of `before`, or else at the end, and gives it its automatic
+    /// crop. Returns the picture's id.
     fn insert(
         self,
         mut entry: DraftEntry,
@@ -188,9 +191,8 @@ impl Draft {
         before: Option<&DraftPicture>,
     ) -> String {
         // The contributor may have chosen another size while this file was being opened.
-        if before.is_none() {
-            entry.picture.frame = entry.picture.frame.resized(initial_sizing());
-        }
+        let sizing = before.map_or_else(initial_sizing, |old| old.frame.sizing);
+        entry.update_frame(|frame| frame.resized(sizing));
         entry.picture.caption = caption;
         saved::save(&entry.picture);
         let (id, mut entries) = (entry.picture.id.clone(), self.entries.write());
@@ -248,7 +250,11 @@ async fn open_new(
 
 impl DraftEntry {
     fn new(picture: DraftPicture, source: &SourceImage) -> Result<Self, Problem> {
-        let thumbnail = source.thumbnail().ok_or(words::UNREADABLE)?;
-        Ok(Self { picture, thumbnail, original: source.original.clone() })
+        let overview = source.overview().ok_or(words::UNREADABLE)?;
+        let square = CropFrame::new(source.mipmap.size(), CropSizing::with_own_aspect(1))
+            .arranged(&overview);
+        let thumbnail =
+            source.render(THUMBNAIL_SIZE, square.turn, square.window()).ok_or(words::UNREADABLE)?;
+        Ok(Self { picture, thumbnail, original: source.original.clone(), overview })
     }
 }

@@ -12,5 +12,6 @@ mod files;
 mod saved;
 mod send;
 mod state;
+mod upload_form;
 
 pub use self::state::{Draft, DraftActivity, DraftCommand, DraftEntry, TextField};

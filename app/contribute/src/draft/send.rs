@@ -1,11 +1,14 @@
 //! Uploads the draft. Idempotency keys ensure that retries never add a picture twice.
 
 use leptos::{prelude::*, task::spawn_local};
-use tilewall_app_logic::contribute::{draft::Submission, receipt::Receipt};
-use tilewall_shared::{api::Uploaded, crop::Area, link::with_scheme};
+use tilewall_app_logic::contribute::receipt::Receipt;
+use tilewall_shared::api::{Site, Uploaded};
 use web_sys::FormData;
 
-use super::state::{Draft, DraftActivity, DraftCommand};
+use super::{
+    state::{Draft, DraftActivity, DraftCommand},
+    upload_form,
+};
 use crate::{
     api::ApiError,
     browser::random_key,
@@ -13,7 +16,6 @@ use crate::{
     receipt::unconfirmed,
     router,
     site::{self, site},
-    source::SourceImage,
     transfer::{self, TransferControl},
     ui::toast,
     words,
@@ -27,8 +29,8 @@ impl Draft {
         if self.activity.get_untracked().is_some() || ids.is_empty() {
             return;
         }
-        // Use the licence that was displayed when the contributor pressed Send.
-        let licence = site().licence.clone();
+        // Use the licence and the settings that the page showed when the contributor pressed Send.
+        let site = site();
         let control = self.new_control();
         self.problems.set(Vec::new());
         self.activity.set(Some(DraftActivity::Sending(1, ids.len())));
@@ -38,7 +40,7 @@ impl Draft {
                     self.activity.set(Some(DraftActivity::Sending(index + 1, ids.len())));
                     self.progress.set(0.0);
                     self.select(id, &control).await?;
-                    self.send_selected(id, &licence, &control).await?;
+                    self.send_selected(id, &site, &control).await?;
                 }
                 Ok(())
             };
@@ -77,7 +79,7 @@ impl Draft {
     async fn send_selected(
         self,
         id: &str,
-        licence: &str,
+        site: &Site,
         control: &TransferControl,
     ) -> Result<(), Problem> {
         let (mut picture, selected) =
@@ -86,8 +88,9 @@ impl Draft {
         if self.mark_sent_if_arrived(&picture, control).await {
             return Ok(());
         }
-        let form =
-            build_form(&selected.source, &submission, licence).await.ok_or(words::UNREADABLE)?;
+        let form = upload_form::build(&selected.source, &submission, site)
+            .await
+            .ok_or(words::UNREADABLE)?;
         // The picture was edited after an earlier attempt: withdraw that one and use a new key.
         if picture.attempt.as_ref().is_some_and(|attempt| *attempt != submission) {
             unconfirmed::record(&picture.key);
@@ -117,35 +120,4 @@ async fn post(form: &FormData, key: &str, control: &TransferControl) -> Result<R
     let reply = transfer::post("/api/pictures", form, Some(key), control).await?;
     let uploaded = serde_json::from_str::<Uploaded>(&transfer::text(&reply).await);
     uploaded.map(Receipt::from).map_err(|_unexpected_json| ApiError::unreadable())
-}
-
-async fn build_form(
-    source: &SourceImage,
-    submission: &Submission,
-    licence: &str,
-) -> Option<FormData> {
-    let (form, frame) = (FormData::new().ok()?, submission.frame);
-    let set = |name: &str, value: &str| _ = form.append_with_str(name, value);
-    set("width", &frame.size().width.to_string());
-    set("height", &frame.size().height.to_string());
-    set("caption", &submission.caption);
-    set("author", &submission.author);
-    set("link", &with_scheme(submission.link.trim()));
-    set("licence", licence);
-    if source.can_crop(frame.output_size()) {
-        transfer::attach(
-            &form,
-            &source.png(frame.output_size(), frame.turn, frame.window()).await?,
-        );
-    } else {
-        let crop = frame.crop();
-        let Area { x, y, width, height } = crop.window;
-        let numbers: js_sys::Array =
-            [x, y, width, height].map(wasm_bindgen::JsValue::from).iter().collect();
-        set("crop", &String::from(numbers.join(",")));
-        set("flip", if crop.turn.is_mirrored() { "true" } else { "false" });
-        set("rotate", &(u32::from(crop.turn.quarter_turns()) * 90).to_string());
-        transfer::attach(&form, &source.original.file);
-    }
-    Some(form)
 }

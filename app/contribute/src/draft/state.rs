@@ -6,6 +6,7 @@ use leptos::prelude::*;
 use tilewall_app_logic::contribute::{
     draft::{DraftPicture, Submission},
     frame::{CropFrame, CropSizing},
+    overview::Overview,
     receipt::Receipt,
 };
 use web_sys::{AbortController, File};
@@ -55,6 +56,14 @@ pub struct DraftEntry {
     pub picture: DraftPicture,
     pub thumbnail: Canvas,
     pub(super) original: OriginalFile,
+    pub(super) overview: Overview,
+}
+
+impl DraftEntry {
+    /// Changes the crop, and then chooses it again if it is automatic.
+    pub(super) fn update_frame(&mut self, change: impl FnOnce(CropFrame) -> CropFrame) {
+        self.picture.frame = change(self.picture.frame).arranged(&self.overview);
+    }
 }
 
 /// The picture that is open in the cropper.
@@ -140,7 +149,7 @@ impl Draft {
     /// Sets a text field. All pictures share the author and link, which are saved for later visits.
     pub fn set_text(self, field: TextField, text: String) {
         let (signal, key) = match field {
-            TextField::Caption => return self.edit_selected(|picture| picture.caption = text),
+            TextField::Caption => return self.edit_selected(|entry| entry.picture.caption = text),
             TextField::Author => (self.author, AUTHOR_KEY),
             TextField::Link => (self.link, LINK_KEY),
         };
@@ -149,7 +158,7 @@ impl Draft {
     }
 
     pub fn update_frame(self, change: impl FnOnce(CropFrame) -> CropFrame) {
-        self.edit_selected(|picture| picture.frame = change(picture.frame));
+        self.edit_selected(|entry| entry.update_frame(change));
     }
 
     /// Resizes the selected picture and any not yet viewed, and saves the size for later pictures.
@@ -157,7 +166,7 @@ impl Draft {
         self.update_frame(|frame| frame.resized(sizing));
         persist::set_json(SIZING_KEY, &sizing);
         for entry in self.entries.write().iter_mut().filter(|entry| !entry.picture.seen) {
-            entry.picture.frame = entry.picture.frame.resized(sizing);
+            entry.update_frame(|frame| frame.resized(sizing));
             saved::save(&entry.picture);
         }
     }
@@ -167,15 +176,19 @@ impl Draft {
         self.abort_controller.read_value().as_ref().map(AbortController::abort);
     }
 
-    fn edit_selected(self, change: impl FnOnce(&mut DraftPicture)) {
+    fn edit_selected(self, change: impl FnOnce(&mut DraftEntry)) {
         if let Some(id) = untrack(|| self.selected_id().filter(|_| !self.is_sending())) {
-            self.edit(&id, change);
+            self.edit_entry(&id, change);
         }
     }
 
     pub(super) fn edit(self, id: &str, change: impl FnOnce(&mut DraftPicture)) {
+        self.edit_entry(id, |entry| change(&mut entry.picture));
+    }
+
+    fn edit_entry(self, id: &str, change: impl FnOnce(&mut DraftEntry)) {
         if let Some(entry) = self.entries.write().iter_mut().find(|entry| entry.picture.id == id) {
-            change(&mut entry.picture);
+            change(entry);
             saved::save(&entry.picture);
         }
     }

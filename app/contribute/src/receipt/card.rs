@@ -7,6 +7,7 @@ use tilewall_shared::{api::Picture, status::Status};
 use super::{
     requests::{self, is_invalid_receipt},
     share,
+    thumbnail::Thumbnail,
     tracker::PictureTracker,
 };
 use crate::{
@@ -19,9 +20,7 @@ use crate::{
 /// Renders the card. `extra` renders one more action, and is passed whether the picture exists.
 pub fn card(tracker: PictureTracker, extra: impl Fn(bool) -> AnyView + Send + 'static) -> AnyView {
     let confirming = RwSignal::new(false);
-    let image = move || {
-        tracker.image.get().map(|url| view! { <img src=url alt=words::YOUR_PICTURE /> }.into_any())
-    };
+    let image = move || tracker.image.get().map(Thumbnail::view);
     let body = move || match tracker.picture.get() {
         None => view! { <Loading /> }.into_any(),
         Some(Ok(picture)) => {
@@ -46,12 +45,9 @@ pub fn card(tracker: PictureTracker, extra: impl Fn(bool) -> AnyView + Send + 's
         }
         Some(Err(error)) => alert(error.message()),
     };
-    // Pictures of one or two tiles a side are displayed enlarged, so they must not be smoothed.
-    let is_small =
-        move || matches!(&*tracker.picture.read(), Some(Ok(it)) if it.width.max(it.height) <= 2);
     view! {
         <article class="card receipt">
-            <div class="receipt-image" class:crisp=is_small>{image}</div>
+            <div class="receipt-image">{image}</div>
             <div class="receipt-body" aria-live="polite">{body}</div>
             {withdraw_dialog(tracker, confirming)}
         </article>

@@ -9,5 +9,6 @@ mod placed_notice;
 mod requests;
 mod saved;
 mod share;
+mod thumbnail;
 mod tracker;
 pub mod unconfirmed;

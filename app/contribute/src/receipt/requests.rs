@@ -10,8 +10,8 @@ pub async fn fetch_picture(receipt: &Receipt) -> Result<Picture, ApiError> {
     api::get(&format!("/api/receipts/{}", receipt.id)).bearer(&receipt.secret).json().await
 }
 
-pub fn image(receipt: &Receipt) -> api::ApiRequest {
-    api::get(&format!("/api/pictures/{}/image.png", receipt.id)).bearer(&receipt.secret)
+pub fn rendition(receipt: &Receipt, picture: &Picture, side: u32) -> api::ApiRequest {
+    api::get(&picture.rendition_path(side)).bearer(&receipt.secret)
 }
 
 /// Withdraws the picture. A picture that is already gone (410) counts as a success.

@@ -3,12 +3,12 @@
 use leptos::{prelude::*, task::spawn_local};
 use tilewall_app_logic::contribute::receipt::{Receipt, is_awaiting_placement};
 use tilewall_shared::{api::Picture, status::Status};
-use web_sys::Url;
 
 use super::{
     backoff::PollBackoff,
     requests::{self, is_invalid_receipt},
     saved,
+    thumbnail::Thumbnail,
 };
 use crate::api::ApiError;
 
@@ -17,8 +17,7 @@ pub struct PictureTracker {
     pub receipt: StoredValue<Receipt>,
     /// The latest response, or `None` before the first one.
     pub picture: RwSignal<Option<Result<Picture, ApiError>>>,
-    /// An object URL for the picture's image, because an `<img>` cannot send the receipt itself.
-    pub image: RwSignal<Option<String>>,
+    pub image: RwSignal<Option<Thumbnail>>,
 }
 
 impl PictureTracker {
@@ -60,23 +59,26 @@ impl PictureTracker {
             if let Some(status) = status {
                 saved::set_awaited(receipt.id, is_awaiting_placement(status));
             }
-            self.picture.set(Some(response));
+            self.picture.set(Some(response.clone()));
         }
         if !matches!(status, Some(Status::Pending | Status::Approved | Status::Placed)) {
             self.revoke_image();
-        } else if self.image.get_untracked().is_none()
-            && let Ok(pixels) = requests::image(&receipt).blob().await
-            && !self.image.is_disposed()
-            && !untrack(|| self.is_gone())
+        } else if self.image.with_untracked(Option::is_none)
+            && let Ok(picture) = &response
+            && let Some(image) = Thumbnail::fetch(&receipt, picture).await
         {
-            self.image.set(Url::create_object_url_with_blob(&pixels).ok());
+            if self.image.is_disposed() || untrack(|| self.is_gone()) {
+                image.revoke();
+            } else {
+                self.image.set(Some(image));
+            }
         }
         Some(keep_polling)
     }
 
     fn revoke_image(self) {
-        if let Some(url) = self.image.try_update(Option::take).flatten() {
-            _ = Url::revoke_object_url(&url);
+        if let Some(image) = self.image.try_update(Option::take).flatten() {
+            image.revoke();
         }
     }
 }

@@ -1,18 +1,17 @@
 //! A wrapper for a 2D canvas, and a test of whether the browser returns a canvas's true pixels.
 
 use gloo::utils::{document, window};
-use js_sys::Promise;
-use tilewall_shared::crop::{Area, Pixels};
+use js_sys::{Function, Promise};
+use tilewall_shared::{
+    appearance::RgbaView,
+    crop::{Area, Pixels, reduced_to},
+};
 use wasm_bindgen::{Clamped, JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, CanvasRenderingContext2d, HtmlCanvasElement, ImageBitmap, ImageData};
 
-/// The longest side of a canvas, in pixels. Mobile Safari leaves a larger canvas blank.
-pub const MAX_CANVAS_SIDE: u32 = 4096;
-
-pub fn fits((width, height): Pixels) -> bool {
-    width.max(height) <= MAX_CANVAS_SIDE
-}
+/// An image is sampled at up to this long side to tell whether it is pixel art.
+const PIXEL_ART_SAMPLE_SIDE: u32 = 512;
 
 #[derive(Clone)]
 pub struct Canvas {
@@ -72,14 +71,48 @@ impl Canvas {
             );
     }
 
-    pub async fn png(&self) -> Option<Blob> {
-        let encoded = Promise::new(&mut |resolve, reject| {
-            if self.element.to_blob(&resolve).is_err() {
-                _ = reject.call0(&JsValue::NULL);
-            }
-        });
-        JsFuture::from(encoded).await.ok()?.dyn_into().ok()
+    pub fn rgba(&self) -> Option<Vec<u8>> {
+        let Area { width, height, .. } = Area::all(self.size());
+        Some(self.context.get_image_data(0.0, 0.0, width, height).ok()?.data().0)
     }
+
+    pub async fn png(&self) -> Option<Blob> {
+        wait_for_blob(&|done| self.element.to_blob(done)).await
+    }
+
+    /// `quality` runs from 0 to 1.
+    pub async fn jpeg(&self, quality: f64) -> Option<Blob> {
+        wait_for_blob(&|done| {
+            self.element.to_blob_with_type_and_encoder_options(done, "image/jpeg", &quality.into())
+        })
+        .await
+    }
+}
+
+async fn wait_for_blob(encode: &dyn Fn(&Function) -> Result<(), JsValue>) -> Option<Blob> {
+    let encoded = Promise::new(&mut |resolve, reject| {
+        if encode(&resolve).is_err() {
+            _ = reject.call0(&JsValue::NULL);
+        }
+    });
+    JsFuture::from(encoded).await.ok()?.dyn_into().ok()
+}
+
+/// Tests a bitmap or canvas for pixel art. It is sampled without smoothing, which would add colours.
+pub fn is_pixel_art(image: &JsValue, size: Pixels) -> bool {
+    let size = reduced_to(size, PIXEL_ART_SAMPLE_SIDE);
+    let Some(sample) = Canvas::new(size) else { return false };
+    sample.context.set_image_smoothing_enabled(false);
+    sample.draw_stretched(image);
+    let rgba = sample.rgba();
+    sample.reset((0, 0));
+    let Some(mut rgba) = rgba else { return false };
+    // A canvas stores colours multiplied by alpha. Dividing them again has magnified the rounding
+    // errors of translucent pixels, which would look like the noise of a photograph.
+    for [colours @ .., alpha] in rgba.as_chunks_mut::<4>().0 {
+        *colours = colours.map(|value| ((u16::from(value) * u16::from(*alpha) + 127) / 255) as u8);
+    }
+    RgbaView::new(size, &rgba).is_pixel_art()
 }
 
 /// Decodes a file to sRGB with its orientation applied. An animation yields its first frame.
@@ -101,7 +134,7 @@ pub async fn can_read_back_pixels() -> bool {
         original.context.put_image_data(&pixels, 0.0, 0.0).ok()?;
         drawn.draw_stretched(&original.element);
         decoded.draw_stretched(&decode(&drawn.png().await?).await?.into());
-        Some(decoded.context.get_image_data(0.0, 0.0, SIDE.into(), SIDE.into()).ok()?.data().0)
+        decoded.rgba()
     };
     round_trip.await.is_some_and(|pixels| pixels == pattern)
 }

@@ -4,7 +4,10 @@
 //! Halving skips none, so every draw starts from the smallest level that is at least as large as
 //! its output.
 
-use tilewall_app_logic::contribute::downscale::downscale;
+use tilewall_app_logic::contribute::{
+    downscale::downscale,
+    plan::{MAX_CANVAS_SIDE, fits_canvas},
+};
 use tilewall_shared::crop::{Area, CropMapping, Pixels, RotateFlip};
 use wasm_bindgen::{Clamped, JsCast, JsValue};
 use web_sys::{HtmlCanvasElement, ImageBitmap, ImageData};
@@ -13,7 +16,7 @@ use super::canvas::{self, Canvas};
 
 /// A crop up to this many pixels long is drawn at twice its size and then halved, which is nearly
 /// as good as area averaging. Doubling a longer crop would exceed a phone's canvas limit.
-const MAX_SUPERSAMPLED_SIDE: u32 = canvas::MAX_CANVAS_SIDE / 2;
+const MAX_SUPERSAMPLED_SIDE: u32 = MAX_CANVAS_SIDE / 2;
 /// The most pixels in a crop that gets the Lanczos filter. More would make dragging stutter.
 const MAX_FILTERED_PIXELS: u32 = 256 * 256;
 /// The Lanczos filter reads from the largest level at which the crop has at most this many pixels.
@@ -28,24 +31,32 @@ pub struct Mipmap {
     scratch: Canvas,
     /// Whether the browser returns a canvas's pixels unaltered.
     pub can_read_pixels: bool,
+    /// Whether the picture is enlarged into crisp squares, rather than smoothly.
+    pub is_pixel_art: bool,
 }
 
 impl Mipmap {
     pub fn new(image: JsValue, size: Pixels, orientation: RotateFlip) -> Option<Self> {
+        let is_pixel_art = canvas::is_pixel_art(&image, size);
         let images = vec![(image, size)];
-        let mut mipmap =
-            Self { images, orientation, scratch: Canvas::new((1, 1))?, can_read_pixels: false };
+        let mut mipmap = Self {
+            images,
+            orientation,
+            scratch: Canvas::new((1, 1))?,
+            can_read_pixels: false,
+            is_pixel_art,
+        };
         let mut level_size = size;
         while let Some((image, larger)) = mipmap.images.last().cloned()
             && level_size.0.max(level_size.1) > 1
         {
             level_size = (level_size.0.div_ceil(2), level_size.1.div_ceil(2));
-            if !canvas::fits(level_size) {
+            if !fits_canvas(level_size) {
                 mipmap.images.push((image, larger));
                 continue;
             }
             let half = Canvas::new(level_size)?;
-            if larger.0.max(larger.1) > 2 * canvas::MAX_CANVAS_SIDE {
+            if larger.0.max(larger.1) > 2 * MAX_CANVAS_SIDE {
                 half.set_high_quality_smoothing();
             }
             half.draw_stretched(&image);
@@ -59,8 +70,7 @@ impl Mipmap {
         self.orientation.apply_to_size(self.images[0].1)
     }
 
-    /// Draws the area `window` of the rotated picture on a blank canvas. Downscaling is smoothed
-    /// and upscaling is not.
+    /// Draws the area `window` of the rotated picture on a blank canvas, at the best quality.
     pub fn render(&self, canvas: &Canvas, turn: RotateFlip, window: Area) {
         let (width, height) = canvas.size();
         let Some(mut cut) =
@@ -70,7 +80,7 @@ impl Mipmap {
         };
         let shrinks = window.width > f64::from(width);
         if !shrinks || width.max(height) > MAX_SUPERSAMPLED_SIDE {
-            return self.draw(canvas, turn, cut, shrinks);
+            return self.draw(canvas, turn, cut);
         }
         let can_filter = self.can_read_pixels && width * height <= MAX_FILTERED_PIXELS;
         if can_filter && self.draw_filtered(canvas, turn, cut).is_ok() {
@@ -78,7 +88,7 @@ impl Mipmap {
         }
         (cut.at, cut.size) = ((cut.at.0 * 2, cut.at.1 * 2), (cut.size.0 * 2, cut.size.1 * 2));
         self.scratch.reset((width * 2, height * 2));
-        self.draw(&self.scratch, turn, cut, true);
+        self.draw_level(&self.scratch, turn, cut, true);
         canvas.draw_stretched(&self.scratch.element);
     }
 
@@ -109,7 +119,7 @@ impl Mipmap {
             size: (copy_width as u32, copy_height as u32),
         };
         self.scratch.reset(copy.size);
-        self.draw(&self.scratch, turn, copy, true);
+        self.draw_level(&self.scratch, turn, copy, true);
         let large = self.scratch.context.get_image_data(0.0, 0.0, copy_width, copy_height)?.data();
         let within = Area { x: from.x - x, y: from.y - y, ..from }
             .scaled(copy_width / width, copy_height / height);
@@ -118,7 +128,13 @@ impl Mipmap {
         canvas.context.put_image_data(&small, at.0.into(), at.1.into())
     }
 
-    pub fn draw(&self, canvas: &Canvas, turn: RotateFlip, cut: CropMapping, smooth: bool) {
+    /// Draws in one step, which is fast enough to follow a drag at any size.
+    pub fn draw(&self, canvas: &Canvas, turn: RotateFlip, cut: CropMapping) {
+        let scale = f64::from(cut.size.0) / cut.from.width;
+        self.draw_level(canvas, turn, cut, scale < 1.0 || scale > 1.0 && !self.is_pixel_art);
+    }
+
+    fn draw_level(&self, canvas: &Canvas, turn: RotateFlip, cut: CropMapping, smooth: bool) {
         let turned = turn.apply_to_size(self.size());
         let turn = self.orientation.then(turn);
         let halvings = ((cut.from.width / f64::from(cut.size.0)) as u32).max(1).ilog2() as usize;

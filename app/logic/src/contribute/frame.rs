@@ -6,6 +6,8 @@ use tilewall_shared::{
     grid::{Size, TILE_PX},
 };
 
+use super::overview::Overview;
+
 /// The fraction of the stage that the frame may fill. The rest shows what lies just outside it.
 const FRAME_FRACTION: f64 = 0.84;
 
@@ -28,6 +30,18 @@ impl CropSizing {
     }
 }
 
+/// What decides the picture's position and zoom.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+enum Framing {
+    Automatic,
+    Fill,
+    Fit,
+    /// The contributor has moved or zoomed the picture. This is the default for a draft saved by
+    /// version 0.2.0, whose contributor was told that only the crop would be kept.
+    #[default]
+    Deliberate,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CropFrame {
     /// The picture's size in pixels, after `turn` is applied.
@@ -38,12 +52,48 @@ pub struct CropFrame {
     centre: (f64, f64),
     /// The zoom factor. At 1 the picture just fills the frame.
     zoom: f64,
+    #[serde(default)]
+    framing: Framing,
 }
 
 impl CropFrame {
-    /// Starts with the centred crop that the server applies to a file sent without a crop.
+    /// Starts with a centred crop, which [`Self::arranged`] replaces with the automatic one.
     pub fn new(picture: Pixels, sizing: CropSizing) -> Self {
-        Self { picture, turn: RotateFlip::NONE, sizing, centre: (0.0, 0.0), zoom: 1.0 }.filled()
+        let (turn, framing) = (RotateFlip::NONE, Framing::Automatic);
+        Self { picture, turn, sizing, centre: (0.0, 0.0), zoom: 1.0, framing }.centred_at(1.0)
+    }
+
+    /// Applies the automatic crop, unless the contributor has positioned the picture. After Fill,
+    /// an automatic crop that has margins is ignored.
+    pub fn arranged(self, overview: &Overview) -> Self {
+        if matches!(self.framing, Framing::Fit | Framing::Deliberate) {
+            return self;
+        }
+        let window = overview.choose_window(self.turn, self.picture, self.output_size());
+        let zoom = self.fill_window().width / window.width;
+        if self.framing == Framing::Fill && zoom < 1.0 {
+            return self.filled();
+        }
+        let centre = (window.x + window.width / 2.0, window.y + window.height / 2.0);
+        Self { centre, zoom, ..self }
+    }
+
+    /// Whether the contributor has moved or zoomed the picture since the last Fill or Fit.
+    pub fn is_deliberate(self) -> bool {
+        self.framing == Framing::Deliberate
+    }
+
+    /// Returns the part of the rotated picture that may be published. Only a deliberate crop trims it.
+    pub fn kept_area(self) -> Area {
+        if self.is_deliberate() {
+            self.crop().window_in(self.picture).whole_pixels_of(self.picture)
+        } else {
+            Area::all(self.picture)
+        }
+    }
+
+    pub fn is_trimmed(self) -> bool {
+        self.kept_area() != Area::all(self.picture)
     }
 
     pub fn picture_size(self) -> Pixels {
@@ -79,28 +129,22 @@ impl CropFrame {
 
     /// Centres the picture and zooms so that it just fills the frame.
     pub fn filled(self) -> Self {
-        let all = Area::all(self.picture);
-        Self { centre: (all.width / 2.0, all.height / 2.0), zoom: 1.0, ..self }
+        Self { framing: Framing::Fill, ..self }.centred_at(1.0)
     }
 
     /// Zooms out until the whole picture is in the frame, with transparent margins.
     pub fn fitted(self) -> Self {
-        Self { zoom: self.zoom_range().0, ..self.filled() }
+        Self { framing: Framing::Fit, ..self }.centred_at(self.zoom_range().0)
     }
 
     /// Pans the picture. The distances are fractions of the frame's width and height.
     pub fn moved(self, dx: f64, dy: f64) -> Self {
-        let (width, height) = self.window_size();
-        let centre = (self.centre.0 - dx * width, self.centre.1 - dy * height);
-        Self { centre, ..self }.clamped()
+        self.adjusted_to(self.panned(dx, dy))
     }
 
     /// Zooms about a point, given as an offset from the frame's centre in fractions of its size.
-    pub fn zoomed(self, factor: f64, (x, y): (f64, f64)) -> Self {
-        let (min, max) = self.zoom_range();
-        let zoom = (self.zoom * factor).max(min).min(max);
-        let growth = zoom / self.zoom - 1.0;
-        Self { zoom, ..self }.moved(-x * growth, -y * growth)
+    pub fn zoomed(self, factor: f64, point: (f64, f64)) -> Self {
+        self.adjusted_to(self.scaled(factor, point))
     }
 
     /// Returns the zoom on the slider's logarithmic scale: 0 fits the picture and 1 is the maximum.
@@ -129,7 +173,39 @@ impl CropFrame {
     /// Brings `next` back within the zoom and pan limits. A fitted picture stays fitted.
     fn refit(self, next: Self) -> Self {
         let was_fitted = self.zoom < 1.0 && self.zoom <= self.zoom_range().0;
-        if was_fitted { next.fitted() } else { next.zoomed(1.0, (0.0, 0.0)) }
+        if was_fitted || self.framing == Framing::Fit {
+            next.centred_at(next.zoom_range().0)
+        } else {
+            next.scaled(1.0, (0.0, 0.0))
+        }
+    }
+
+    /// Returns `next` as a deliberate crop, unless the gesture that led to it changed nothing.
+    fn adjusted_to(self, next: Self) -> Self {
+        let changes =
+            [next.centre.0 - self.centre.0, next.centre.1 - self.centre.1, next.zoom - self.zoom];
+        if changes.iter().all(|change| change.abs() < 1e-6) {
+            return self;
+        }
+        Self { framing: Framing::Deliberate, ..next }
+    }
+
+    fn centred_at(self, zoom: f64) -> Self {
+        let all = Area::all(self.picture);
+        Self { centre: (all.width / 2.0, all.height / 2.0), zoom, ..self }
+    }
+
+    fn panned(self, dx: f64, dy: f64) -> Self {
+        let (width, height) = self.window_size();
+        let centre = (self.centre.0 - dx * width, self.centre.1 - dy * height);
+        Self { centre, ..self }.clamped()
+    }
+
+    fn scaled(self, factor: f64, (x, y): (f64, f64)) -> Self {
+        let (min, max) = self.zoom_range();
+        let zoom = (self.zoom * factor).max(min).min(max);
+        let growth = zoom / self.zoom - 1.0;
+        Self { zoom, ..self }.panned(-x * growth, -y * growth)
     }
 
     /// Returns the area inside the frame when the picture is centred at zoom 1.
@@ -171,55 +247,4 @@ pub fn frame_bounds((stage_width, stage_height): (f64, f64), size: Size) -> Area
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn photo() -> CropFrame {
-        CropFrame::new((401, 200), CropSizing::with_own_aspect(1))
-    }
-
-    fn square(x: f64, y: f64, side: f64) -> Area {
-        Area { x, y, width: side, height: side }
-    }
-
-    #[test]
-    fn a_new_frame_matches_the_servers_default_crop() {
-        assert_eq!(photo().window(), Area::centred((401, 200), (64, 64)));
-    }
-
-    #[test]
-    fn the_picture_cannot_be_dragged_out_of_the_frame() {
-        assert_eq!(photo().moved(9.0, 9.0).window(), square(0.0, 0.0, 200.0));
-        assert_eq!(photo().moved(-9.0, -9.0).window(), square(201.0, 0.0, 200.0));
-    }
-
-    #[test]
-    fn the_point_under_the_pointer_stays_there_while_zooming() {
-        assert_eq!(photo().zoomed(2.0, (-0.5, -0.5)).window(), square(100.0, 0.0, 100.0));
-    }
-
-    #[test]
-    fn the_chosen_part_stays_in_the_frame_when_the_picture_turns() {
-        let left_end = photo().moved(9.0, 0.0);
-        assert_eq!(left_end.turned(RotateFlip::ANTICLOCKWISE).window(), square(0.0, 201.0, 200.0));
-        assert_eq!(
-            left_end.turned(RotateFlip::FLIP_HORIZONTAL).window(),
-            square(201.0, 0.0, 200.0)
-        );
-    }
-
-    #[test]
-    fn the_pictures_own_aspect_ratio_rotates_with_it_but_a_chosen_one_does_not() {
-        let turned = |sizing| photo().resized(sizing).turned(RotateFlip::CLOCKWISE).size();
-        assert_eq!(turned(CropSizing::with_own_aspect(12)), Size::new(6, 12));
-        let chosen = CropSizing::exactly(Size::new(3, 2));
-        assert_eq!(turned(chosen), Size::new(3, 2));
-        assert_eq!(turned(CropSizing { side: 9, ..chosen }), Size::new(9, 6));
-    }
-
-    #[test]
-    fn a_fitted_picture_stays_whole_in_another_shape() {
-        let window = photo().fitted().resized(CropSizing::exactly(Size::new(1, 3))).window();
-        assert_eq!((window.x, window.width.round(), window.height.round()), (0.0, 401.0, 1203.0));
-    }
-}
+mod tests;

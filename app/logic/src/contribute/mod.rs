@@ -4,4 +4,6 @@ pub mod downscale;
 pub mod draft;
 pub mod frame;
 pub mod inspect;
+pub mod overview;
+pub mod plan;
 pub mod receipt;

@@ -1,7 +1,8 @@
 //! Search, and the other ways to come upon pictures.
 
+use tilewall_pixels::digest;
 use tilewall_shared::api::{Picture, PictureId, Update};
-use tilewall_wall::pictures::{digest, duplicates};
+use tilewall_wall::pictures::duplicates;
 
 use crate::support::{Server, Wall, eventually, picture};
 

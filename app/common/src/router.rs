@@ -71,6 +71,11 @@ pub fn entry_state() -> Option<String> {
     history().state().ok()?.as_string()
 }
 
+/// Replaces the state of the current history entry.
+pub fn set_entry_state(state: &str) {
+    _ = history().replace_state(&state.into(), "");
+}
+
 /// Replaces the URL of the current history entry, without changing the page.
 pub fn replace(url: &str) {
     _ = history().replace_state_with_url(&history().state().unwrap_or_default(), "", Some(url));

@@ -87,6 +87,12 @@ impl AddressBar {
         } else if panel_count(&open) > panel_count(&current) || force_push || leaves_arrival {
             router::push(&url, &current.url());
         } else {
+            // After a step in the full-screen view, closing it must still go back.
+            let closed =
+                |it: &WallAddress| WallAddress { is_full_screen: false, ..it.clone() }.url();
+            if open.is_full_screen && router::entry_state() == Some(closed(&current)) {
+                router::set_entry_state(&closed(&open));
+            }
             router::replace(&url);
         }
     }

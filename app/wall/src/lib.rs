@@ -13,6 +13,7 @@ mod layers;
 mod live_updates;
 mod navigation;
 mod nearby;
+mod neighbours;
 mod opening;
 mod painter;
 mod picture_refresh;

@@ -89,6 +89,10 @@ impl Navigation {
                 set_if_changed(this.is_on_wall, false);
             }
         });
+        effect(move || {
+            let shows_details = this.open.read().is_some() && !this.is_full_screen.get();
+            set_if_changed(viewer.is_hidden, this.is_gallery() && !shows_details);
+        });
         let on_taken_down = Callback::new(move |()| {
             toast(&words::TAKEN_DOWN.get());
             this.close();
@@ -188,6 +192,15 @@ impl Navigation {
             true => self.open_picture(picture),
             false => self.fly_to(picture),
         }
+    }
+
+    /// Like [`Self::step_to`], for a picture that was reached through `tile`. Returns the tile through
+    /// which the previous picture was reached.
+    pub fn step_through(self, picture: Picture, tile: Option<TilePos>) -> Option<TilePos> {
+        self.step_to(picture);
+        // The picture was looked up in advance, and may have changed since.
+        self.refresh();
+        std::mem::replace(&mut *self.entry_tile.write_value(), tile)
     }
 
     /// Finds the picture next to the open one on the wall, and the tile at which it was reached.

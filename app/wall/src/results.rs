@@ -3,7 +3,7 @@
 use gloo::timers::{callback::Timeout, future::TimeoutFuture};
 use leptos::prelude::*;
 use tilewall_shared::{
-    api::{Picture, PictureId},
+    api::{Change, Picture, PictureId},
     grid::{ChunkId, Rect},
     history::Moment,
 };
@@ -15,7 +15,7 @@ use crate::{
     logic::lists::ListPage,
     navigation::Navigation,
     site::site,
-    source::lists::ListQuery,
+    source::{lists::ListQuery, with_retries},
     viewer::{Viewer, set_if_changed},
 };
 
@@ -24,10 +24,6 @@ const IN_VIEW_SIDE: u32 = 8;
 /// After a change, the first page is refetched after each of these delays too, because text and
 /// content are indexed later than the change is announced.
 const REPEAT_SEARCH_MS: [u32; 2] = [4000, 16_000];
-/// The least time between two refetches of the first page.
-const REFRESH_MS: u32 = 1000;
-/// The same for a search by content, which costs the server much more.
-const CONTENT_REFRESH_MS: u32 = 10_000;
 /// The delay before a search by content starts, or a list follows the timeline's slider.
 const DEBOUNCE_MS: u32 = 300;
 /// A change that touches listed pictures in more regions than this makes the list start again.
@@ -118,6 +114,8 @@ pub struct ResultSection {
     /// Whether the first page may have changed since it was fetched.
     is_stale: RwSignal<bool>,
     is_refreshing: RwSignal<bool>,
+    /// The changes since a page was requested, which its response may not include.
+    recent_changes: StoredValue<Vec<Change>>,
     /// Increases whenever the list starts again, so that responses to older requests are ignored.
     generation: StoredValue<u32>,
 }
@@ -148,6 +146,7 @@ impl ResultSection {
             is_at_start,
             is_stale,
             is_refreshing,
+            recent_changes: StoredValue::default(),
             generation,
         };
         this.follow_query();
@@ -189,7 +188,7 @@ impl ResultSection {
         *self.generation.write_value() += 1;
         self.is_stale.set(false);
         self.outcome.set(self.query.read_untracked().is_none().then_some(Ok(())));
-        self.viewer.spawn(self.load(delay_ms, None, |list, page| *list = page));
+        self.load(delay_ms, None, |list, page| *list = page);
     }
 
     /// Loads the next page, unless there is none or a page is loading or has failed.
@@ -197,36 +196,48 @@ impl ResultSection {
         let next = self.loaded.read_untracked().next.clone();
         if next.is_some() && self.outcome.get_untracked() == Some(Ok(())) {
             self.outcome.set(None);
-            self.viewer.spawn(self.load(0, next, ListPage::append));
+            self.load(0, next, ListPage::append);
         }
     }
 
-    fn load(
-        self,
-        delay_ms: u32,
-        after: Option<String>,
-        merge: fn(&mut ListPage, ListPage),
-    ) -> impl Future<Output = ()> {
-        let (viewer, generation) = (self.viewer, self.generation.get_value());
-        let is_current = move || self.generation.get_value() == generation;
-        async move {
+    fn load(self, delay_ms: u32, after: Option<String>, merge: fn(&mut ListPage, ListPage)) {
+        let generation = self.generation.get_value();
+        self.viewer.spawn(async move {
             TimeoutFuture::new(delay_ms).await;
-            let Some(query) = self.query.get_untracked().filter(|_| is_current()) else { return };
-            let (moment, version) =
-                (viewer.moment.get_untracked().unwrap_or(Moment::NOW), viewer.version());
-            let page = viewer.source.list(&query, moment, after.as_deref()).await;
-            if !is_current() {
+            let Some(outcome) = self.fetch(generation, after.as_deref(), merge).await else {
                 return;
-            }
-            // A failed first page also drops the old entries, which may show text that was removed.
-            if page.is_err() && after.is_none() {
+            };
+            // The old entries belong to another query or moment, or have not been rechecked.
+            if outcome.is_err() && after.is_none() {
                 self.loaded.set(ListPage::default());
             }
-            self.outcome.set(Some(page.map(|page| self.loaded.update(|list| merge(list, page)))));
-            if viewer.version() != version {
-                set_if_changed(self.is_stale, true);
-            }
+            self.outcome.set(Some(outcome));
+        });
+    }
+
+    /// Fetches a page and merges it into the list. Returns `None` if the list has started again.
+    async fn fetch(
+        self,
+        generation: u32,
+        after: Option<&str>,
+        merge: fn(&mut ListPage, ListPage),
+    ) -> Option<Result<(), ApiError>> {
+        let (viewer, is_current) = (self.viewer, move || self.generation.get_value() == generation);
+        let query = self.query.get_untracked().filter(|_| is_current())?;
+        let (moment, version) =
+            (viewer.moment.get_untracked().unwrap_or(Moment::NOW), viewer.version());
+        let page = viewer.source.list(&query, moment, after).await;
+        if !is_current() {
+            return None;
         }
+        let outcome = page.map(|page| self.loaded.update(|list| merge(list, page)));
+        if viewer.version() != version {
+            let mut missed = self.recent_changes.get_value();
+            missed.retain(|change| Some(change.version) > version);
+            self.recheck_touched(&missed);
+            set_if_changed(self.is_stale, true);
+        }
+        is_current().then_some(outcome)
     }
 
     fn follow_changes(self) {
@@ -239,7 +250,13 @@ impl ResultSection {
                 query => query.is_some(),
             };
             if is_affected {
-                self.recheck_touched();
+                let changes = viewer.changes.get();
+                self.recheck_touched(&changes);
+                if self.outcome.read_untracked().is_none() || self.is_refreshing.get_untracked() {
+                    self.recent_changes.write_value().extend(changes);
+                } else {
+                    self.recent_changes.write_value().clear();
+                }
                 self.is_stale.set(true);
             }
             if is_affected
@@ -262,23 +279,39 @@ impl ResultSection {
         });
     }
 
+    /// Refetches the first page. If that fails, the list stays as it is until the next attempt.
     async fn refresh_start(self) {
-        let is_costly = matches!(
-            *self.query.read_untracked(),
-            Some(ListQuery::Content(_) | ListQuery::Similar(_))
-        );
-        self.load(0, None, ListPage::replace_start).await;
-        TimeoutFuture::new(if is_costly { CONTENT_REFRESH_MS } else { REFRESH_MS }).await;
+        let pause_ms = match *self.query.read_untracked() {
+            Some(ListQuery::Content(_) | ListQuery::Similar(_)) => 10_000.0,
+            Some(ListQuery::Words(_) | ListQuery::SameAuthor(_)) => 3000.0,
+            _ => 1000.0,
+        };
+        match self.fetch(self.generation.get_value(), None, ListPage::replace_start).await {
+            Some(Err(_)) => self.is_stale.set(true),
+            Some(Ok(())) if self.outcome.read_untracked().is_some() => {
+                self.outcome.set(Some(Ok(())))
+            }
+            _ => {}
+        }
+        self.recent_changes.update_value(|changes| {
+            if self.outcome.read_untracked().is_some() {
+                changes.clear()
+            }
+        });
+        // The pause is longer for a costly list, and random, so that visitors do not ask together.
+        TimeoutFuture::new((pause_ms * (1.0 + js_sys::Math::random())) as u32).await;
         self.is_refreshing.set(false);
     }
 
-    /// Refetches the listed pictures whose tiles have just changed, wherever they are in the list.
+    /// Refetches the listed pictures whose tiles have changed, wherever they are in the list.
     /// One that cannot be fetched is dropped, since it may have been taken down.
-    fn recheck_touched(self) {
+    fn recheck_touched(self, changes: &[Change]) {
         let (viewer, generation) = (self.viewer, self.generation.get_value());
         let mut regions: Vec<(ChunkId, Vec<PictureId>)> = Vec::new();
         for picture in &self.loaded.read_untracked().pictures {
-            let Some(place) = picture.rect().filter(|place| viewer.has_changed(*place)) else {
+            let is_touched =
+                |place: &Rect| changes.iter().any(|it| it.area.intersection(*place).is_some());
+            let Some(place) = picture.rect().filter(is_touched) else {
                 continue;
             };
             let region = viewer.source.lookup_chunk(place.origin());
@@ -292,7 +325,9 @@ impl ResultSection {
         }
         for (region, touched) in regions {
             viewer.spawn(async move {
-                let fresh = viewer.source.pictures_in(region.rect()).await.unwrap_or_default();
+                let fresh = with_retries(|| viewer.source.pictures_in(region.rect()))
+                    .await
+                    .unwrap_or_default();
                 let update = |picture: &mut Picture| {
                     !touched.contains(&picture.id)
                         || fresh

@@ -9,6 +9,9 @@ use crate::{EncodeError, EncodedFull, Raster, codec::LOSSLESS_EFFORT};
 pub(crate) const SURVEY_SIDE: u32 = 48;
 const MAX_SAMPLES: usize = 8;
 const LOSSY_QUALITY: f32 = 80.0;
+/// An animation with more pixels than this in all its frames is lossy, unless it is pixel art. Its
+/// poster may be a flat title card before a film, which would be many times as large if lossless.
+const MAX_LOSSLESS_PIXELS: usize = 2_000_000;
 
 /// Frames are named by their index.
 pub(crate) struct FrameChoice {
@@ -69,12 +72,25 @@ pub(crate) struct AnimationWriter {
 }
 
 impl AnimationWriter {
-    pub(crate) fn new(full: EncodedFull, sample_indices: Vec<usize>) -> Result<Self, EncodeError> {
+    pub(crate) fn new(
+        full: EncodedFull,
+        choice: FrameChoice,
+        is_pixel_art: bool,
+    ) -> Result<Self, EncodeError> {
         let FullPicture { width, height, lossless, .. } = full.description;
+        let is_small = (width * height) as usize * choice.count <= MAX_LOSSLESS_PIXELS;
+        let lossless = lossless && (is_small || is_pixel_art);
         let mut encoder = AnimationEncoder::new(width, height)?;
         encoder.set_lossless(lossless);
         encoder.set_quality(if lossless { LOSSLESS_EFFORT } else { LOSSY_QUALITY });
-        Ok(Self { full, encoder, elapsed_ms: 0, added: 0, sample_indices, samples: Vec::new() })
+        Ok(Self {
+            full,
+            encoder,
+            elapsed_ms: 0,
+            added: 0,
+            sample_indices: choice.samples,
+            samples: Vec::new(),
+        })
     }
 
     pub(crate) fn add(&mut self, frame: &Raster, delay_ms: u32) -> Result<(), EncodeError> {

@@ -6,6 +6,7 @@ mod animation;
 mod codec;
 mod cover;
 pub mod decode;
+mod digest;
 mod full;
 mod gif_stream;
 mod near_duplicates;
@@ -15,6 +16,7 @@ mod resample;
 
 pub use codec::{DamagedImage, EncodeError};
 pub use cover::Cover;
+pub use digest::digest;
 pub use full::{EncodedFull, decode_for_review, media_type, review_files};
 pub use gif_stream::GifStream;
 pub use near_duplicates::{Fingerprints, Matchers, ReviewImages, Sketches};

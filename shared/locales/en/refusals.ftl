@@ -142,6 +142,7 @@ too-many-pixels =
         [one] The picture has { $width }×{ $height } pixels, over the limit of { $limit } megapixel. Save a smaller copy.
        *[other] The picture has { $width }×{ $height } pixels, over the limit of { $limit } megapixels. Save a smaller copy.
     }
+animation-too-large = The animation's frames have more than the limit of { $limit } megapixels in all. Save a smaller or shorter copy.
 too-much-memory = The picture needs more than the limit of { $megabytes } MB of memory to decode. Save a smaller copy as PNG or JPEG.
 too-slow-to-decode =
     { $seconds ->

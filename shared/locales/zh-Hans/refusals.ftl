@@ -112,6 +112,7 @@ rare-kind-of-format = 不支持这一类 { $format } 文件。请另存为 PNG �
 damaged-picture = 图片已损坏或不完整，请重新保存或下载。
 file-too-large = 文件超过了 { $megabytes } MB 的上限，请另存一份较小的。
 too-many-pixels = 图片有 { $width }×{ $height } 像素，超过了 { $limit } 百万像素的上限，请另存一份较小的。
+animation-too-large = 动图各帧的像素总数超过了 { $limit } 百万像素的上限，请另存一份较小或较短的。
 too-much-memory = 读取这张图片所需的内存超过了 { $megabytes } MB 的上限，请另存为较小的 PNG 或 JPEG。
 too-slow-to-decode = 读取这张图片超过了 { $seconds } 秒的上限，请另存为 PNG 或 JPEG 后重试。
 empty-crop = 裁剪区域在图片之外，请选择图片的一部分。

@@ -13,7 +13,7 @@ pub const OVERVIEW_SIDE: u32 = 256;
 
 /// The share of a drawing or a text that may be cut off, so that a speck does not decide the crop.
 const NEGLIGIBLE_SHARE: f64 = 0.01;
-/// A crop leaves the centre of a photograph only for a place with this many times the interest.
+/// A crop leaves its usual place in a photograph only for a place with this many times the interest.
 const MIN_GAIN: f64 = 1.3;
 
 /// Whether a centred crop to `shape` would remove enough of the picture to be worth examining.
@@ -40,7 +40,13 @@ pub fn choose_window(overview: RgbaView, picture: Pixels, shape: Pixels) -> Area
         // Sliding towards the text would cut off what it is about.
         profile(text).position_that_keeps_all().filter(|position| *position == Profile::CENTRE)
     } else {
-        Some(profile(interest(overview)).position_of_most())
+        // A narrow band of an upright photograph is more likely to hold a face if it is high up.
+        let is_band = !slides_sideways && kept < 0.5 * f64::from(whole);
+        Some(profile(interest(overview)).position_of_most(if is_band {
+            0.3
+        } else {
+            Profile::CENTRE
+        }))
     };
     let Some(position) = position else { return Area::around(picture, shape) };
     let start = (position * (f64::from(whole) - kept)).floor();
@@ -92,9 +98,10 @@ impl Profile {
         Some((first + starts.next_back().unwrap_or(first)) as f64 / 2.0 / self.travel() as f64)
     }
 
-    /// Returns the position that covers the most weight. Weight in the middle half of the crop counts
+    /// Returns the position that covers the most weight, unless `usual` is nearly as good.
+    /// Weight in the middle half of the crop counts
     /// twice, which draws the subject towards the middle.
-    fn position_of_most(&self) -> f64 {
+    fn position_of_most(&self, usual: f64) -> f64 {
         let margin = self.covered / 4;
         let score = |start: usize| {
             self.weight_from(start) + self.before[start + self.covered - margin]
@@ -103,8 +110,8 @@ impl Profile {
         let best = (0..=self.travel())
             .max_by(|one, other| score(*one).total_cmp(&score(*other)))
             .unwrap_or(0);
-        if score(best) <= MIN_GAIN * score(self.travel() / 2) {
-            Self::CENTRE
+        if score(best) <= MIN_GAIN * score((usual * self.travel() as f64) as usize) {
+            usual
         } else {
             best as f64 / self.travel() as f64
         }
@@ -249,7 +256,7 @@ mod tests {
 
     #[test]
     fn a_drawing_that_fits_the_crop_fills_it() {
-        for (drawn, x) in [(70..170, 60.0), (150..230, 114.0)] {
+        for (drawn, x) in [(70..170, 60.0), (150..230, 115.0)] {
             let chosen =
                 window(WIDE, |x, y| [if drawn.contains(&x) && y > 20 { 255 } else { 0 }; 4]);
             assert_eq!(chosen, Area { x, y: 0.0, width: 120.0, height: 120.0 });
@@ -277,7 +284,14 @@ mod tests {
     #[test]
     fn a_picture_of_one_line_of_pixels_gets_a_window() {
         for size in [(1, 1), (1, 256), (256, 1)] {
-            assert_eq!(window(size, |_, _| [9, 9, 9, 255]), Area::centred(size, SQUARE));
+            let chosen = window(size, |_, _| [9, 9, 9, 255]);
+            assert_eq!(chosen, chosen.whole_pixels_of(size));
+            assert_eq!((chosen.width, chosen.height), (1.0, 1.0));
         }
+    }
+
+    #[test]
+    fn a_narrow_band_of_an_upright_photograph_is_above_its_centre() {
+        assert_eq!(window((100, 250), |x, y| grain(x, y, 40)).y, 45.0);
     }
 }

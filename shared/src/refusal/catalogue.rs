@@ -82,6 +82,7 @@ refusals! {
     DamagedPicture => 422 "damaged_picture";
     FileTooLarge { megabytes: String } => 413 "file_too_large";
     TooManyPixels { width: u32, height: u32, limit: u32 } => 413 "too_many_pixels";
+    AnimationTooLarge { limit: u32 } => 413 "too_many_pixels";
     TooMuchMemory { megabytes: String } => 422 "too_complex";
     TooSlowToDecode { seconds: u64 } => 422 "too_complex";
     EmptyCrop => 422 "bad_crop";

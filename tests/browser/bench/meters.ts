@@ -1,9 +1,21 @@
 import { readFile } from "node:fs/promises";
 
-import type { Browser, Page } from "@playwright/test";
+import { type Browser, type BrowserContextOptions, chromium, type Page } from "@playwright/test";
+
+import { chromiumPath } from "../support/chromium";
 
 /** Lighthouse's "slow 4G": 1.6 Mbit/s, with round trips of 150 ms. */
 export const SLOW = { offline: false, latency: 150, downloadThroughput: 200_000, uploadThroughput: 94_000 };
+
+/** Gives a page in a browser that has never run before. */
+export async function freshly<Result>(options: BrowserContextOptions, then: (page: Page, browser: Browser) => Promise<Result>): Promise<Result> {
+  const browser = await chromium.launch({ executablePath: chromiumPath({ fullBrowser: true }) });
+  try {
+    return await then(await browser.newPage(options), browser);
+  } finally {
+    await browser.close();
+  }
+}
 
 /** Returns a count of the bytes received from matching addresses, cancelled replies included. */
 export async function meterBytes(page: Page, throttled: boolean): Promise<(addresses: RegExp) => number> {
@@ -19,17 +31,28 @@ export async function meterBytes(page: Page, throttled: boolean): Promise<(addre
   return (addresses) => [...requests.values()].reduce((sum, { url, bytes }) => sum + (addresses.test(url) ? bytes : 0), 0);
 }
 
-/** Samples the proportional set size of all the browser's processes. Returns what stops it and gives the peak. */
-export async function meterMemory(browser: Browser): Promise<() => number> {
+/** Returns the proportional set size of the processes, in bytes. One that has ended counts as nothing. */
+export async function memoryOf(pids: number[]): Promise<number> {
+  const reports = await Promise.all(pids.map((pid) => readFile(`/proc/${pid}/smaps_rollup`, "utf8").catch(() => "")));
+  return reports.reduce((sum, report) => sum + Number(/^Pss:\s+(\d+)/m.exec(report)?.[1] ?? 0) * 1024, 0);
+}
+
+export async function processesOf(browser: Browser): Promise<number[]> {
   const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
+  return processInfo.map(({ id }) => id);
+}
+
+/** Measures repeatedly. Returns what stops it and gives the peak. */
+export function meterPeak(measure: () => Promise<number>, intervalMs: number): () => number {
   let peak = 0;
-  const sample = async () => {
-    const reports = processInfo.map(({ id }) => readFile(`/proc/${id}/smaps_rollup`, "utf8").catch(() => ""));
-    const sizes = (await Promise.all(reports)).map((report) => Number(/^Pss:\s+(\d+)/m.exec(report)?.[1] ?? 0) * 1024);
-    peak = Math.max(peak, sizes.reduce((sum, size) => sum + size));
-  };
-  const timer = setInterval(() => void sample(), 500);
+  const timer = setInterval(() => void measure().then((value) => (peak = Math.max(peak, value))), intervalMs);
   return () => (clearInterval(timer), peak);
+}
+
+/** Samples the memory of all the browser's processes. Returns what stops it and gives the peak. */
+export async function meterMemory(browser: Browser): Promise<() => number> {
+  const pids = await processesOf(browser);
+  return meterPeak(() => memoryOf(pids), 500);
 }
 
 export function percentile(values: number[], share: number): number {

@@ -1,9 +1,8 @@
-import { type Browser, type BrowserContextOptions, chromium, type Page, test } from "@playwright/test";
+import { type Page, test } from "@playwright/test";
 
 import type { Region } from "../pages/wall";
-import { chromiumPath } from "../support/chromium";
 import { CANVAS, type Contestant, hostOpenSeadragon, openSeadragon, tilewall, type Wall } from "./contestants";
-import { meterBytes, meterMemory, percentile } from "./meters";
+import { freshly, meterBytes, meterMemory, percentile } from "./meters";
 
 const ROUNDS = Number(process.env.ROUNDS ?? 3);
 const CODE = /\.(js|css|wasm)$/;
@@ -67,16 +66,6 @@ function fly(page: Page, places: Region[]): Promise<{ jumps: number[]; frames: n
     }
     return { jumps, frames };
   }, places);
-}
-
-/** Gives a page in a browser that has never run before. */
-async function freshly<Result>(options: BrowserContextOptions, then: (page: Page, browser: Browser) => Promise<Result>): Promise<Result> {
-  const browser = await chromium.launch({ executablePath: chromiumPath({ fullBrowser: true }) });
-  try {
-    return await then(await browser.newPage(options), browser);
-  } finally {
-    await browser.close();
-  }
 }
 
 /** The page's own time, in seconds, at the first frame in which something holds. */

@@ -57,6 +57,7 @@ test("search finds English and Chinese, and a result flies to its picture", asyn
   await expect(wall.entries).toHaveText(["Zanzibar at dawn"]);
   await wall.search.fill("晚霞");
   await expect(wall.entries).toHaveText([/今天的晚霞很美/]);
+  await wall.button("Show on the wall").click();
   expectNear((await wall.moved(() => wall.entries.click())).centre, middleOf(sunset), 0.01);
   await expect(wall.details).toContainText("小林");
   await page.keyboard.press("Escape");

@@ -53,6 +53,36 @@ test("previous and next follow the list, are preloaded, and skip what is taken d
   await expect(wall.fullScreen).toBeHidden();
 });
 
+test("Next reaches the end of a wall of mixed sizes, and closing leaves no history entry", async ({ page, server, wall }) => {
+  const ids = [];
+  for (const side of [2, 1, 1, 2, 1, 1, 1, 2, 1, 1]) ids.push((await server.upload(pattern(ids.length, side, side), { width: side, height: side })).id);
+  await server.decide(ids, "approve");
+  for (const id of ids) await server.placed(id);
+  await page.goto("/privacy");
+  const corner = (await wall.open()).toPage({ x: 0.5, y: 0.5 });
+  await page.mouse.click(corner.x, corner.y);
+  await wall.button("View full screen").click();
+
+  const [seen, next] = [new Set([page.url().replace(/\D*\?.*/, "")]), wall.fullScreen.getByRole("button", { name: "Next picture" })];
+  await expect(async () => {
+    if (await next.isVisible()) await next.click({ timeout: 500 });
+    await expect(current(wall).locator("img")).toBeVisible();
+    seen.add(page.url().replace(/\D*\?.*/, ""));
+    await expect(next).toBeHidden({ timeout: 300 });
+  }).toPass({ intervals: [0] });
+  expect(seen.size).toBe(ids.length);
+
+  const last = page.url();
+  await page.keyboard.press("ArrowLeft");
+  await expect(page, "the keys work although the focused button has gone").not.toHaveURL(last);
+  await page.keyboard.press("Escape");
+  await expect(page).not.toHaveURL(/full=1/);
+  await wall.details.getByRole("button", { name: "Close" }).click();
+  await expect(page).not.toHaveURL(/\/p\//);
+  await page.goBack();
+  await expect(page).toHaveURL("/privacy");
+});
+
 test("a dark picture with transparency can be seen in the dark theme", async ({ page, server, wall }) => {
   await page.emulateMedia({ colorScheme: "dark" });
   await server.place(png(64, 64, (x) => [0, 0, 0, x < 32 ? 255 : 0]));

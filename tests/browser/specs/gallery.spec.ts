@@ -72,6 +72,38 @@ test("an open list gains new pictures and loses removed ones", async ({ page, se
   await expect(wall.gallery).toContainText("2 pictures");
 });
 
+test("a list keeps its pictures when a refresh fails, and never shows a link that was stripped", async ({ page, server, wall }) => {
+  const { id } = await server.place(pattern(1), { caption: "Boat", link: "https://spam.example/" });
+  await page.goto("/?list=newest");
+  await expect(wall.entries).toHaveText(["Boat"]);
+  const network = await Network.before(page, "**/api/pictures?*");
+  network.will("fail");
+  await server.correct(id, { link: "" });
+  await expect.poll(() => network.requests.length).toBeGreaterThan(1);
+  await wall.entries.click();
+  await expect(wall.fullScreen).toContainText("Boat");
+  await expect(wall.fullScreen).not.toContainText("spam.example");
+});
+
+test("a picture that is taken down while its page is loading does not stay in the list", async ({ page, server, wall }) => {
+  await server.demo(300);
+  const all = await server.api<Picture[]>("/api/pictures?limit=1000");
+  const [gone, kept] = [all[all.length - 1].id, all[all.length - 2].id];
+  await page.route("**/api/pictures?*after=*", async (route) => {
+    const response = await route.fetch();
+    const noticed = page.waitForRequest("**/chunks/**");
+    await server.decide([gone], "remove");
+    await noticed;
+    await route.fulfill({ response });
+  }, { times: 1 });
+  await wall.open("/?list=newest");
+  await expect(async () => {
+    await wall.gallery.evaluate((gallery) => gallery.scrollTo(0, gallery.scrollHeight));
+    await expect(page.locator(`.entry[data-picture="${kept}"]`)).toBeVisible({ timeout: 200 });
+  }).toPass();
+  await expect(page.locator(`.entry[data-picture="${gone}"]`)).toHaveCount(0);
+});
+
 test("lists have only the pictures of the moment that the history shows", async ({ page, server, wall }) => {
   const first = await server.place(pattern(1), { caption: "Boat one" });
   await server.place(pattern(2), { caption: "Boat two" });

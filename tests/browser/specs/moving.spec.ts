@@ -98,7 +98,7 @@ testOnFullWall("Back closes a picture and then the results, and Forward brings t
   await wall.search.fill("rosette");
   await expect(page).toHaveURL(/\?q=rosette/);
   await wall.entries.first().click();
-  await expect(page).toHaveURL(/\/p\/\d+\?q=rosette$/);
+  await expect(page).toHaveURL(/\/p\/\d+\?q=rosette&full=1$/);
   await page.goBack();
   await expect(wall.entries.first()).toBeVisible();
   await page.goBack();

@@ -106,3 +106,14 @@ async fn the_strip_of_frames_includes_a_frame_that_shows_only_once() {
         (0..8).any(|index| error(&strip.crop(32 * index, 0, 32, 32), &scene(1, 32, 32)) < 12.0)
     );
 }
+
+#[tokio::test]
+async fn an_animation_with_too_many_pixels_in_its_frames_is_refused_unread() {
+    let wall = Wall::new().await;
+    let mut file = gif((0..50).map(|index| plain([index, 0, 0, 255], 1, 1)), 50);
+    // The canvas becomes 4000×4000.
+    file[6..10].copy_from_slice(&[0xa0, 0x0f, 0xa0, 0x0f]);
+    let response = wall.serve(&[]).await.form(file, &[]).send().await.unwrap();
+    assert_eq!(response.status(), 413);
+    assert!(response.text().await.unwrap().contains("640 megapixels"));
+}

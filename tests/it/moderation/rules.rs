@@ -30,6 +30,7 @@ const RULES: &[(&str, Rule)] = &[
     ("GET /api/changes", anyone(200)),
     ("GET /api/events", anyone(200)),
     ("GET /api/openapi.json", anyone(200)),
+    ("GET /api/pictures", anyone(200)),
     ("GET /api/pictures/newest", anyone(200)),
     ("GET /api/pictures/random", anyone(200)),
     ("GET /api/region", anyone(400)),
@@ -60,7 +61,10 @@ const RULES: &[(&str, Rule)] = &[
     ("DELETE /api/session", anyone(204)),
     ("POST /api/accounts", anyone(415)),
     ("GET /api/pictures/{id}", [404, 200, 200, 200]),
+    ("GET /api/pictures/{id}/image", [404, 200, 200, 200]),
     ("GET /api/pictures/{id}/image.png", [404, 200, 200, 200]),
+    // The picture is no animation.
+    ("GET /api/pictures/{id}/frames", anyone(404)),
     ("GET /api/receipts", anyone(400)),
     ("GET /api/receipts/{id}", [403, 200, 403, 403]),
     ("GET /metrics", staff(200)),

@@ -30,6 +30,7 @@ pub async fn approve(opened: &OpenWall, sizes: impl IntoIterator<Item = Size>) -
         .map(|size| PreparedPicture {
             size,
             digest: 0,
+            tile_digests: Vec::new(),
             sketches: None,
             full: None,
             full_files: Vec::new(),

@@ -1,6 +1,6 @@
 //! Keyboard shortcuts for panning and zooming.
 
-use gloo::utils::window;
+use gloo::utils::{document, window};
 use web_sys::KeyboardEvent;
 
 use crate::{
@@ -16,7 +16,9 @@ const PAN_STEP_PX: f64 = 96.0;
 /// field or a dialog.
 pub fn is_shortcut(event: &KeyboardEvent) -> bool {
     let has_modifier = event.ctrl_key() || event.meta_key() || event.alt_key();
-    !(has_modifier || event.default_prevented() || is_typing(event) || is_within(event, "dialog"))
+    // The focus leaves a dialog when its focused button is hidden.
+    let has_dialog = matches!(document().query_selector("dialog[open]"), Ok(Some(_)));
+    !(has_modifier || event.default_prevented() || is_typing(event) || has_dialog)
 }
 
 /// Calls `handle` for each key press that may be a shortcut. If `handle` returns true, the key's

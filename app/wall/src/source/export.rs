@@ -120,5 +120,7 @@ pub async fn assemble_tiles(place: Rect, side: u32, version: u64) -> Option<Stri
         context.draw_image_with_image_bitmap(&bitmap.0, x, y).ok()?;
     }
     let png = JsFuture::from(Promise::new(&mut |done, _| _ = canvas.to_blob(&done))).await.ok()?;
+    // iOS limits the memory of all canvases, and frees one only when it is collected or emptied.
+    canvas.set_width(0);
     Url::create_object_url_with_blob(png.unchecked_ref()).ok()
 }

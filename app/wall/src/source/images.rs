@@ -43,14 +43,20 @@ impl DataSource {
         }))
     }
 
-    /// Returns the full picture or the animation, or else the tiles as a PNG.
+    /// Returns the path of the full picture or the animation, or else of the tiles as a PNG. An
+    /// export has no file of the tiles.
+    pub fn original_path(self, picture: &Picture) -> Option<String> {
+        match self {
+            Self::Server => Some(picture.image_path()),
+            Self::Export => picture.full.map(|full| full_path(picture.id, &full, full.main_file())),
+        }
+    }
+
+    /// Returns the image at [`Self::original_path`], which is assembled if it has no file.
     pub async fn original(self, picture: &Picture, version: u64) -> Option<ImageUrl> {
-        Some(ImageUrl(match (self, picture.full) {
-            (Self::Server, _) => picture.image_path(),
-            (Self::Export, Some(full)) => full_path(picture.id, &full, full.main_file()),
-            (Self::Export, None) => {
-                export::assemble_tiles(picture.rect()?, u32::MAX, version).await?
-            }
+        Some(ImageUrl(match self.original_path(picture) {
+            Some(path) => path,
+            None => export::assemble_tiles(picture.rect()?, u32::MAX, version).await?,
         }))
     }
 }

@@ -66,6 +66,8 @@ pub struct Viewer {
     pub is_playing: RwSignal<bool>,
     /// Whether an animation is in view, and large enough to play.
     pub has_animations: RwSignal<bool>,
+    /// Whether a gallery hides the wall, which then needs no full pictures.
+    pub is_hidden: RwSignal<bool>,
     /// The moment in history that is shown, or `None` while the timeline is closed.
     pub moment: RwSignal<Option<Moment>>,
     /// The featured pictures.
@@ -111,6 +113,7 @@ impl Viewer {
             slow_requests: RwSignal::new(0),
             is_playing: RwSignal::new(!prefers_reduced_motion()),
             has_animations: RwSignal::new(false),
+            is_hidden: RwSignal::new(false),
             moment: RwSignal::new(None),
             landmarks: RwSignal::default(),
             overview_changed: Trigger::new(),

@@ -29,7 +29,7 @@ pub fn playback_button(viewer: Viewer, is_shown: Box<dyn Fn() -> bool + Send>) -
         if is_playing.get() { words::PAUSE_ANIMATIONS } else { words::PLAY_ANIMATIONS }.get()
     };
     view! {
-        <button type="button" class="button quiet square" title=label aria-label=label hidden=reactive_flag(move || !is_shown())
+        <button type="button" class="button quiet square playback" title=label aria-label=label hidden=reactive_flag(move || !is_shown())
             on:click=move |_| is_playing.update(|is_playing| *is_playing = !*is_playing)>
             {reactive_view(move || icon(if is_playing.get() { icon::PAUSE } else { icon::PLAY }))}
         </button>

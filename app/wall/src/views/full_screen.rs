@@ -14,12 +14,12 @@ use super::{
     viewport::on_resize,
 };
 use crate::{
+    browser::listen,
     effect,
     gestures::full_screen::{self, Gesture},
-    logic::{
-        geometry::ScreenPoint, image_zoom::ImageZoom, neighbours::Direction, overlays::ImageChoice,
-    },
+    logic::{geometry::ScreenPoint, image_zoom::ImageZoom, overlays::ImageChoice},
     navigation::Navigation,
+    neighbours::Neighbours,
     results::ListResults,
     text::common,
     ui::{can_share, icon, icon_button, reactive_flag, reactive_view},
@@ -30,9 +30,6 @@ use crate::{
 const GAP: f64 = 24.0;
 /// The size of the image that is shown until the sharp one has loaded.
 const DRAFT: ImageChoice = ImageChoice::Still(384);
-
-/// The pictures before and after the open one.
-type Neighbours = RwSignal<[Option<Picture>; 2]>;
 
 /// Renders the view while it is open. An embed has no lists, and passes no `results`.
 pub fn full_screen(navigation: Navigation, results: Option<ListResults>) -> AnyView {
@@ -45,12 +42,8 @@ fn dialog(navigation: Navigation, results: Option<ListResults>) -> AnyView {
     let (viewer, open) = (navigation.viewer, navigation.open);
     let (node, stage) = (NodeRef::<html::Dialog>::new(), NodeRef::<html::Div>::new());
     let id = Memo::new(move |_| open.read().as_ref().map(|picture| picture.id));
-    let neighbours = follow_neighbours(navigation, results, id);
-    let step = move |index: usize| {
-        if let Some(picture) = neighbours.get_untracked()[index].take() {
-            navigation.step_to(picture);
-        }
-    };
+    let neighbours = Neighbours::follow(navigation, results, id);
+    let step = move |side| neighbours.step(side);
 
     let screen = RwSignal::new(ScreenPoint::new(1.0, 1.0));
     let (zoom, swipe) =
@@ -91,7 +84,8 @@ fn dialog(navigation: Navigation, results: Option<ListResults>) -> AnyView {
         restore_focus(opener.try_get_value().flatten(), last_id.try_get_value().flatten())
     });
 
-    let on_key = move |event: KeyboardEvent| {
+    // The keys are read on the window, since the focus leaves the dialog when a button is hidden.
+    listen(&window(), "keydown", move |event: &KeyboardEvent| {
         let zoom_by =
             |factor| zoom.update(|zoom| *zoom = zoom.zoomed(factor, ScreenPoint::default()));
         match &*event.key() {
@@ -105,9 +99,9 @@ fn dialog(navigation: Navigation, results: Option<ListResults>) -> AnyView {
             _ => return,
         }
         event.prevent_default();
-    };
+    });
     let slides = move || {
-        let [before, after] = neighbours.get();
+        let [before, after] = [0, 1].map(|side| neighbours.picture(side));
         let mut pictures = Vec::from_iter([before, open.get(), after].into_iter().flatten());
         // A stable order keeps elements from being moved in the page, which would cut their slide.
         pictures.sort_by_key(|picture| picture.id);
@@ -123,7 +117,7 @@ fn dialog(navigation: Navigation, results: Option<ListResults>) -> AnyView {
             let (Some(node), zoom, screen) = (node.get(), own_zoom(), screen.get()) else { return };
             let corner = (screen - zoom.size()) * 0.5 + zoom.offset;
             place_element(&node, [corner.x, corner.y, zoom.size().x, zoom.size().y], "px");
-            let is_before = neighbours.read()[0].as_ref().is_some_and(|before| before.id == own);
+            let is_before = neighbours.picture(0).is_some_and(|before| before.id == own);
             let side = if is_current() {
                 0.0
             } else if is_before {
@@ -163,14 +157,14 @@ fn dialog(navigation: Navigation, results: Option<ListResults>) -> AnyView {
     };
     let step_button = move |index: usize, path, label| {
         view! {
-            <div class="step" class:unavailable=move || neighbours.read()[index].is_none()>{icon_button(path, label, move || step(index))}</div>
+            <div class="step" class:unavailable=move || neighbours.is_missing(index)>{icon_button(path, label, move || step(index))}</div>
         }
     };
     let (share_icon, share_label) =
         if can_share() { (icon::SHARE, words::SHARE) } else { (icon::LINK, common::COPY_LINK) };
     let label = move || open.read().as_ref().map(|picture| title(picture)());
     view! {
-        <dialog class="full-screen" class:bare=move || is_bare.get() aria-label=words::FULL_SCREEN node_ref=node on:keydown=on_key
+        <dialog class="full-screen" class:bare=move || is_bare.get() aria-label=words::FULL_SCREEN node_ref=node
             on:close=move |_: Event| navigation.leave_full_screen()>
             <div class="slides" class:swiping=move || swipe.read().is_some() role="img" aria-label=label tabindex="-1" node_ref=stage>
                 {for_each_picture(Box::new(slides), Box::new(slide))}
@@ -200,43 +194,6 @@ fn caption(picture: Picture) -> AnyView {
         </div>
     }
     .into_any()
-}
-
-/// The neighbours are those in the open list if it has the picture, and otherwise those on the wall.
-fn follow_neighbours(
-    navigation: Navigation,
-    results: Option<ListResults>,
-    id: Memo<Option<PictureId>>,
-) -> Neighbours {
-    let (viewer, neighbours, serial) =
-        (navigation.viewer, Neighbours::default(), StoredValue::new(0_u32));
-    let mut before = None;
-    effect(move || {
-        let Some(id) = id.get() else { return };
-        *serial.write_value() += 1;
-        let (own, has_moved) = (serial.get_value(), before.replace(id) != Some(id));
-        if let Some(listed) = results.and_then(|results| results.around(id)) {
-            return neighbours.set(listed);
-        }
-        viewer.changes.track();
-        // The old neighbours stay only while they are certain to be public.
-        let is_touched =
-            |picture: &Picture| picture.rect().is_none_or(|place| viewer.has_changed(place));
-        neighbours.update(|both| {
-            both.iter_mut().for_each(|it| _ = it.take_if(|it| has_moved || is_touched(it)))
-        });
-        for (index, direction) in [Direction::Left, Direction::Right].into_iter().enumerate() {
-            if neighbours.read_untracked()[index].is_none() {
-                viewer.spawn(async move {
-                    let found = navigation.find_neighbour(direction).await.ok();
-                    if serial.try_get_value() == Some(own) {
-                        neighbours.write()[index] = found.map(|(picture, _)| picture);
-                    }
-                });
-            }
-        }
-    });
-    neighbours
 }
 
 /// Focuses the list's entry for the picture that was shown last, or else what opened the view.

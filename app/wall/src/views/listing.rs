@@ -72,7 +72,7 @@ pub fn listing(navigation: Navigation, results: ListResults) -> AnyView {
                     <p class="muted" aria-live="polite">{reactive_view(move || total(results))}</p>
                     <p class="muted">{reactive_view(moment)}</p>
                 </div>
-                {playback_button(viewer, Box::new(move || navigation.is_gallery() && has_animations()))}
+                {playback_button(viewer, Box::new(has_animations))}
                 <button type="button" class="button switch" hidden=reactive_flag(move || switch().is_none()) on:click=move |_| navigation.switch_view()>
                     {reactive_view(move || switch().map(|(path, label)| view! { {icon(path)}<span>{label}</span> }))}
                 </button>

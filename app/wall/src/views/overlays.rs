@@ -33,7 +33,11 @@ pub fn overlays(viewer: Viewer, open: RwSignal<Option<Picture>>) -> AnyView {
     });
     let chunks = Memo::new(move |_| -> Vec<ChunkId> {
         let (camera, site) = (goal.get(), site());
-        if !site.has_full_pictures || camera.pose.zoom < MIN_ZOOM || viewer.is_covered(camera) {
+        if !site.has_full_pictures
+            || viewer.is_hidden.get()
+            || camera.pose.zoom < MIN_ZOOM
+            || viewer.is_covered(camera)
+        {
             return Vec::new();
         }
         let chunks = camera.visible_chunks(viewer.source.lookup_level());
@@ -55,8 +59,11 @@ pub fn overlays(viewer: Viewer, open: RwSignal<Option<Picture>>) -> AnyView {
                 !site().has_full_pictures || pictures.iter().any(is_only_tiles),
             );
 
-            let pictures =
-                open.iter().chain(pictures).filter(|picture| Moment::of(picture) <= moment);
+            let pictures = open
+                .iter()
+                .filter(|_| !viewer.is_hidden.get())
+                .chain(pictures)
+                .filter(|picture| Moment::of(picture) <= moment);
             let chosen =
                 overlays::choose(camera, pictures, open.as_ref().map(|picture| picture.id));
             set_if_changed(

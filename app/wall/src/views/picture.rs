@@ -3,18 +3,19 @@
 
 use std::sync::Arc;
 
-use leptos::prelude::*;
+use leptos::{html, prelude::*};
 use tilewall_shared::{
     api::Picture,
     messages::{SLOT, split_at_slot},
 };
-use web_sys::Url;
+use web_sys::{MouseEvent, Url};
 
 use crate::{
     address::{LinkTarget, WallAddress},
+    api::ApiError,
     router,
     source::images::ImageUrl,
-    ui::{icon, reactive_view, share},
+    ui::{icon, reactive_view, share, toast},
     viewer::Viewer,
     words,
 };
@@ -25,7 +26,9 @@ pub fn for_each_picture(
     child: Box<dyn Fn(Picture) -> AnyView + Send + Sync>,
 ) -> AnyView {
     let child = Arc::<dyn Fn(Picture) -> AnyView + Send + Sync>::from(child);
-    let key = |picture: &Picture| (picture.id, picture.caption.clone(), picture.author.clone());
+    let key = |picture: &Picture| {
+        (picture.id, [&picture.caption, &picture.author, &picture.link].map(Clone::clone))
+    };
     view! { <For each=pictures key children=move |picture| child(picture) /> }.into_any()
 }
 
@@ -41,16 +44,33 @@ pub fn share_picture(picture: &Picture) {
 /// Renders the button that downloads the full picture, or the tiles if there is none.
 pub fn download_link(viewer: Viewer, picture: &Picture) -> AnyView {
     let extension = picture.full.map_or("png", |full| full.extension(full.main_file()));
-    let (name, url, picture) = (
-        format!("picture-{}.{extension}", picture.id),
-        RwSignal::new(None::<ImageUrl>),
-        picture.clone(),
+    let (name, picture) = (format!("picture-{}.{extension}", picture.id), picture.clone());
+    let (node, url) = (
+        NodeRef::<html::A>::new(),
+        RwSignal::new(viewer.source.original_path(&picture).map(ImageUrl)),
     );
-    viewer.spawn(async move {
-        url.try_set(viewer.source.original(&picture, viewer.version().unwrap_or(0)).await);
-    });
+    // An export's tiles are assembled only when they are asked for, and the link is then clicked again.
+    let assemble = move |event: MouseEvent| {
+        if url.read_untracked().is_some() {
+            return;
+        }
+        event.prevent_default();
+        let picture = picture.clone();
+        viewer.spawn(async move {
+            let Some(image) = viewer.source.original(&picture, viewer.version().unwrap_or(0)).await
+            else {
+                return toast(&ApiError::unreadable().message());
+            };
+            if let Some(link) = node.try_get_untracked().flatten() {
+                link.set_href(&image.0);
+                url.set(Some(image));
+                link.click();
+            }
+        });
+    };
     view! {
-        <a class="button quiet square" href=move || url.read().as_ref().map(|url| url.0.clone()) download=name title=words::DOWNLOAD aria-label=words::DOWNLOAD>
+        <a class="button quiet square" href=move || url.read().as_ref().map(|url| url.0.clone()).unwrap_or_default() download=name
+            title=words::DOWNLOAD aria-label=words::DOWNLOAD node_ref=node on:click=assemble>
             {icon(icon::DOWNLOAD)}
         </a>
     }

@@ -55,7 +55,7 @@ impl BatchHandler for UploadCommitter {
         let with_key = batch.iter().filter(|upload| upload.has_key);
         let keys = with_key.map(|upload| upload.receipt_hash.clone()).collect();
         let mut known = keys::find(&mut tx, keys).await?;
-        let digests = Vec::from_iter(batch.iter().map(|upload| upload.prepared.digest));
+        let digests = Vec::from_iter(batch.iter().flat_map(|upload| upload.prepared.digests()));
         let blocked = blocklist::blocked_digests(&mut tx, &digests).await?;
         let (mut results, mut new) = (Vec::new(), Vec::new());
         let mut new_ids = (first_id..).map(PictureId);
@@ -64,7 +64,7 @@ impl BatchHandler for UploadCommitter {
             let id = id.expect("the range has no end");
             let (cost, public) = (upload.prepared.cost(), upload.uploader.is_public());
             results.push(match known.get(&upload.receipt_hash) {
-                _ if blocked.contains(&upload.prepared.digest) => Err(Refusal::Blocked),
+                _ if upload.prepared.is_among(&blocked) => Err(Refusal::Blocked),
                 Some(&(id, status, digest)) => {
                     ensure_same_picture(digest, &upload.prepared).map(|()| (id, status))
                 }

@@ -80,7 +80,13 @@ impl Decoding {
     ) -> Result<(PreparedPicture, Option<Permit>)> {
         let work = move |decoder: &Decoder, file: &[u8]| {
             let decoded = decoder.decode(file, request)?;
-            Ok(PreparedPicture::with_full(&decoded.pixels, decoded.full, text).0)
+            Ok(PreparedPicture::with_full(
+                &decoded.pixels,
+                decoded.full,
+                decoded.centred_digest,
+                text,
+            )
+            .0)
         };
         let (prepared, _thread) = self.run(file, request, work).await?;
         let permit = match prepared.full {

@@ -60,7 +60,7 @@ pub(crate) struct ChildRequest {
 struct DecodedHeader {
     size: Pixels,
     original_size: Option<Pixels>,
-    is_centred: bool,
+    centred_digest: Option<i64>,
     full: Option<FullPicture>,
     files: Vec<FullFile>,
 }
@@ -134,14 +134,16 @@ fn exchange(
     let (reply, bodies): (ChildReply, _) = receive(BufReader::new(output))?;
     let mut bodies = bodies.into_iter();
     Ok(reply.map(
-        |DecodedHeader { size: (width, height), original_size, is_centred, full, files }| Decoded {
-            pixels: Raster::from_rgba(width, height, bodies.next().unwrap_or_default()),
-            full: full.map(|description| EncodedFull {
-                description,
-                files: files.into_iter().zip(bodies).collect(),
-            }),
-            original_size,
-            is_centred,
+        |DecodedHeader { size: (width, height), original_size, centred_digest, full, files }| {
+            Decoded {
+                pixels: Raster::from_rgba(width, height, bodies.next().unwrap_or_default()),
+                full: full.map(|description| EncodedFull {
+                    description,
+                    files: files.into_iter().zip(bodies).collect(),
+                }),
+                original_size,
+                centred_digest,
+            }
         },
     ))
 }
@@ -169,7 +171,7 @@ fn handle_request() -> io::Result<()> {
     let decoded =
         formats::open(&bodies[0], request.target, request.limits).and_then(DecodeJob::run);
     let output = io::stdout().lock();
-    let Decoded { pixels, full, original_size, is_centred } = match decoded {
+    let Decoded { pixels, full, original_size, centred_digest } = match decoded {
         Ok(decoded) => decoded,
         Err(error) => return send(output, &ChildReply::Err(error), &[]),
     };
@@ -177,7 +179,7 @@ fn handle_request() -> io::Result<()> {
     let header = DecodedHeader {
         size: pixels.view().size,
         original_size,
-        is_centred,
+        centred_digest,
         full: full.as_ref().map(|full| full.description),
         files: files.iter().map(|(file, _)| *file).collect(),
     };

@@ -21,6 +21,10 @@ pub enum Error {
         height: u32,
         limit: u32,
     },
+    /// The frames have more than this many megapixels in all.
+    AnimationTooLarge {
+        limit: u32,
+    },
     TooMuchMemory {
         limit: u64,
     },
@@ -57,6 +61,7 @@ impl From<Error> for Refusal {
             Error::TooManyPixels { width, height, limit } => {
                 Self::TooManyPixels { width, height, limit }
             }
+            Error::AnimationTooLarge { limit } => Self::AnimationTooLarge { limit },
             Error::TooMuchMemory { limit } => Self::TooMuchMemory { megabytes: megabytes(limit) },
             Error::TooSlow { seconds } => Self::TooSlowToDecode { seconds },
             Error::EmptyCrop => Self::EmptyCrop,

@@ -15,7 +15,7 @@ use super::{
     request::{Cropping, Decoded, PictureRequest, Target},
     scale::scale,
 };
-use crate::{EncodedFull, Raster};
+use crate::{EncodedFull, Raster, digest};
 
 /// The memory that lossless encoding needs for each pixel.
 const LOSSLESS_BYTES_PER_PIXEL: u64 = 12;
@@ -145,6 +145,17 @@ impl DecodePlan {
         self.kept.map(|(_, cut)| cut)
     }
 
+    /// Returns the cut that shows everything that may be published, at up to `side` pixels.
+    pub(crate) fn survey_cut(&self, side: u32) -> Result<Cut, Error> {
+        let area = match self.kept {
+            Some((area, _)) => area,
+            None if self.is_automatic => Area::all(self.turned),
+            None => self.window.whole_pixels_of(self.turned),
+        };
+        let size = reduced_to((area.width as u32, area.height as u32), side);
+        Cut::new(self.turned, self.turn, area, size)
+    }
+
     /// Returns the least factor by which any result is reduced.
     pub(crate) fn reduction(&self) -> f64 {
         self.full_cut().map_or(f64::MAX, |cut| cut.reduction()).min(self.tiles.reduction())
@@ -189,7 +200,13 @@ impl DecodePlan {
             }
             None => self.window,
         };
-        let pixels = render(Cut::new(self.turned, self.turn, window, self.tiles.result)?)?;
+        let is_centred = self.window == Area::centred(self.turned, self.tiles.result);
+        let mut pixels = render(self.tiles)?;
+        let centred_digest = is_centred.then(|| digest(&pixels, None));
+        if window != self.window {
+            drop(pixels);
+            pixels = render(Cut::new(self.turned, self.turn, window, self.tiles.result)?)?;
+        }
         let still =
             self.kept.map(|(area, cut)| render(cut).map(|still| (area, still))).transpose()?;
         drop(render);
@@ -200,8 +217,7 @@ impl DecodePlan {
         let full = still
             .map(|(area, still)| EncodedFull::of_still(self.describe(&still, area, window), still));
         let original_size = (self.kind != SourceKind::Vector).then_some(self.turned);
-        let is_centred = window == Area::centred(self.turned, self.tiles.result);
-        Ok(Decoded { pixels, full: full.transpose()?, original_size, is_centred })
+        Ok(Decoded { pixels, full: full.transpose()?, original_size, centred_digest })
     }
 
     /// Describes the full picture `still`, which shows `area`, of a picture whose tiles show `window`.

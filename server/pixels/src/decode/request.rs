@@ -55,6 +55,6 @@ pub struct Decoded {
     pub full: Option<EncodedFull>,
     /// The size of the upright image in the file, or `None` for a vector drawing.
     pub original_size: Option<Pixels>,
-    /// Whether the tiles show the centred crop.
-    pub is_centred: bool,
+    /// The digest of the tiles that the centred crop gives, unless the request chose another part.
+    pub centred_digest: Option<i64>,
 }

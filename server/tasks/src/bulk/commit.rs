@@ -44,7 +44,7 @@ pub(super) async fn commit_batch(
 ) -> Result<()> {
     // This early check keeps blocked pictures out of the packs. Each transaction checks again.
     let blocked = blocked_among(wall.db(), &items).await?;
-    let left_out = items.extract_if(.., |item| blocked.contains(&item.prepared.digest));
+    let left_out = items.extract_if(.., |item| item.prepared.is_among(&blocked));
     added.blocked.extend(left_out.filter_map(|item| Some(item.origin?.path)));
     if items.is_empty() {
         return Ok(());
@@ -95,8 +95,11 @@ async fn blocked_among<'a>(
     if blocklist::is_empty(on.reborrow()).await? {
         return Ok(HashSet::new());
     }
-    blocklist::blocked_digests(on, &Vec::from_iter(items.iter().map(|item| item.prepared.digest)))
-        .await
+    blocklist::blocked_digests(
+        on,
+        &Vec::from_iter(items.iter().flat_map(|item| item.prepared.digests())),
+    )
+    .await
 }
 
 async fn release(packs: Vec<UploadedPack>) -> Result<()> {
@@ -219,7 +222,7 @@ impl PictureBatch<'_> {
         let counts = PictureCounts::lock(tx).await?;
         let blocked = blocked_among(&mut *tx, &self.items[slice.clone()]).await?;
         let (left_out, kept): (Vec<_>, Vec<_>) =
-            slice.partition(|&index| blocked.contains(&self.items[index].prepared.digest));
+            slice.partition(|&index| self.items[index].prepared.is_among(&blocked));
         let cost = cost_of(kept.iter().map(|&index| &self.items[index]));
         counts.ensure_room(&self.wall.settings(), cost, false)?;
         let picture = |index: usize| NewPicture {

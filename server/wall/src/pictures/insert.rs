@@ -1,8 +1,10 @@
 //! Inserts new pictures, from an upload or a bulk import.
 
+use std::collections::HashSet;
+
 use anyhow::Result;
-use sha2::{Digest, Sha256};
 use tilewall_base::db::{self, Db, Tx, sql};
+use tilewall_pixels::digest;
 use tilewall_pixels::{EncodedFull, Fingerprints, Raster, ReviewImages, Sketches};
 use tilewall_shared::{
     api::PictureId,
@@ -25,6 +27,9 @@ pub const MAX_DECODED_TILES: u64 = 1024;
 pub struct PreparedPicture {
     pub size: Size,
     pub digest: i64,
+    /// The digests that its file has on a wall that keeps only tiles, with its own crop and with the
+    /// centred one. A file that was blocked there stays blocked when more of it is kept.
+    pub tile_digests: Vec<i64>,
     /// The small signatures that preselect near-duplicate candidates, unless it is featureless.
     pub sketches: Option<Sketches>,
     /// Each tile as lossless WebP, in row-major order.
@@ -38,13 +43,14 @@ pub struct PreparedPicture {
 impl PreparedPicture {
     /// Prepares a picture that is only its tiles.
     pub fn new(pixels: &Raster, text: PictureText) -> Self {
-        Self::with_full(pixels, None, text).0
+        Self::with_full(pixels, None, None, text).0
     }
 
-    /// Also returns the images by which the picture is compared with the blocklist.
+    /// Prepares a decoded file. Also returns the images by which the picture is compared with the blocklist.
     pub fn with_full(
         pixels: &Raster,
         full: Option<EncodedFull>,
+        centred_digest: Option<i64>,
         text: PictureText,
     ) -> (Self, ReviewImages) {
         let images = ReviewImages {
@@ -57,6 +63,12 @@ impl PreparedPicture {
         let prepared = Self {
             size: pixels.size(),
             digest: digest(pixels, full.as_ref()),
+            tile_digests: full
+                .as_ref()
+                .map(|_| digest(pixels, None))
+                .into_iter()
+                .chain(centred_digest)
+                .collect(),
             sketches: Fingerprints::of(&images).map(|it| it.sketches()),
             tiles: pixels.tiles().map(|tile| tile.to_webp()).collect(),
             full: full.as_ref().map(FullSummary::from),
@@ -66,6 +78,15 @@ impl PreparedPicture {
         (prepared, images)
     }
 
+    /// Returns the digests for which a blocklist entry refuses the picture.
+    pub fn digests(&self) -> impl Iterator<Item = i64> {
+        self.tile_digests.iter().copied().chain([self.digest])
+    }
+
+    pub fn is_among(&self, blocked: &HashSet<i64>) -> bool {
+        self.digests().any(|digest| blocked.contains(&digest))
+    }
+
     pub fn cost(&self) -> PictureCost {
         let staged: u64 = self.tiles.iter().map(|webp| staging::disk_bytes(webp)).sum();
         PictureCost {
@@ -73,17 +94,6 @@ impl PreparedPicture {
             queued_bytes: staged + self.full.map_or(0, |full| full.bytes),
         }
     }
-}
-
-/// Hashes a picture to find exact duplicates (the first 64 bits of SHA-256). The full picture is
-/// included, or blocking a picture for what is outside its tiles would take down innocent pictures
-/// with the same tiles.
-pub fn digest(pixels: &Raster, full: Option<&EncodedFull>) -> i64 {
-    let mut hasher =
-        Sha256::new().chain_update(pixels.width().to_le_bytes()).chain_update(pixels.rgba());
-    full.iter().flat_map(|full| &full.files).for_each(|(_, bytes)| hasher.update(bytes));
-    let hash = hasher.finalize();
-    i64::from_le_bytes(std::array::from_fn(|index| hash[index]))
 }
 
 pub struct NewPicture<'a> {

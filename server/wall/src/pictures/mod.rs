@@ -21,7 +21,7 @@ use tilewall_shared::{
 };
 
 use self::{full::StoredFull, text::PictureText};
-pub use insert::{MAX_DECODED_TILES, NewPicture, PreparedPicture, digest, insert, licence_id};
+pub use insert::{MAX_DECODED_TILES, NewPicture, PreparedPicture, insert, licence_id};
 
 /// A picture's full database record, including private fields.
 pub struct PictureRecord {

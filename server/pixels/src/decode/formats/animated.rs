@@ -7,7 +7,7 @@ use image::{
     AnimationDecoder, Frames, ImageDecoder, ImageResult,
     codecs::{gif::GifDecoder, png::PngDecoder, webp::WebPDecoder},
 };
-use tilewall_shared::crop::{Area, FileFormat, Pixels, RotateFlip, Timeline, reduced_to};
+use tilewall_shared::crop::{FileFormat, Pixels, RotateFlip, Timeline};
 
 use crate::{
     Raster,
@@ -32,6 +32,9 @@ const BYTES_PER_PIXEL: u64 = 20;
 const BYTES_PER_KEPT_PIXEL: u64 = 40;
 /// The memory for the encoded animation, which is copied twice when it is finished.
 const OUTPUT_BYTES: u64 = 64 << 20;
+/// The most pixels in all the frames that are decoded, which is enough for 300 frames of Full HD.
+/// A frame costs as much as the whole canvas, however little of it changes.
+const MAX_DECODED_MEGAPIXELS: u32 = 640;
 
 /// Returns `None` if the decoder does not support this kind of animation, such as one with 16 bits
 /// for each channel. The file is then read as a still picture.
@@ -47,7 +50,13 @@ pub(crate) fn open(
         return Ok(None);
     };
     let pixels = limits.check_pixels(size)?;
-    let plan = target.plan(size, orientation, SourceKind::Animation(timeline.delays.len()))?;
+    let keeps_animation = matches!(target, Target::Picture(request) if request.keep.animations);
+    let affordable = (u64::from(MAX_DECODED_MEGAPIXELS) * 1_000_000 / pixels).max(1) as usize;
+    if keeps_animation && timeline.delays.len() > affordable {
+        return Err(Error::AnimationTooLarge { limit: MAX_DECODED_MEGAPIXELS });
+    }
+    let frame_count = timeline.delays.len().min(affordable);
+    let plan = target.plan(size, orientation, SourceKind::Animation(frame_count))?;
     let kept_pixels =
         plan.full_cut().map_or(0, |cut| u64::from(cut.result.0) * u64::from(cut.result.1));
     let bytes = BYTES_PER_PIXEL * pixels
@@ -57,23 +66,23 @@ pub(crate) fn open(
     let cost = DecodeCost::Capped { bytes, seconds: TIMEOUT_SECONDS };
     Ok(Some(DecodeJob::new(cost, move || {
         let frames = || match FrameReader::new(file, bytes) {
-            Ok(Some(reader)) => Ok(reader.bitmaps().take(timeline.delays.len())),
+            Ok(Some(reader)) => Ok(reader.bitmaps().take(frame_count)),
             _ => Err(Error::Damaged),
         };
-        let survey =
-            Cut::new(size, RotateFlip::NONE, Area::all(size), reduced_to(size, SURVEY_SIDE))?;
+        let survey = plan.survey_cut(SURVEY_SIDE)?;
         let choice = FrameChoice::among(frames()?.map(|frame| render(&frame, survey)))
             .ok_or(Error::Damaged)?;
         let poster = frames()?.nth(choice.poster).ok_or(Error::Damaged)?;
-        let keeps_animation = matches!(target, Target::Picture(request) if request.keep.animations);
         let Some(cut) = plan.full_cut().filter(|_| keeps_animation && choice.count > 1) else {
             return target.plan(size, orientation, SourceKind::Exact)?.apply(poster);
         };
 
+        let is_pixel_art = render(&poster, cut).view().is_pixel_art();
         let still = plan.apply(poster)?;
         let mut writer = AnimationWriter::new(
             still.full.expect("the plan keeps a full picture"),
-            choice.samples,
+            choice,
+            is_pixel_art,
         )?;
         for (frame, &delay) in frames()?.zip(&timeline.delays) {
             writer.add(&render(&frame, cut), delay)?;

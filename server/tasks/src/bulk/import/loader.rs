@@ -6,6 +6,7 @@ use std::{
 };
 
 use tilewall_moderation::intake::decoding;
+use tilewall_pixels::digest;
 use tilewall_pixels::{
     Fingerprints, Matchers, ReviewImages, Sketches,
     decode::{Cropping, Decoded, Decoder, Keep, PictureRequest, Sizing},
@@ -17,7 +18,7 @@ use tilewall_shared::{
 use tilewall_wall::{
     OpenWall,
     pictures::{
-        PreparedPicture, digest,
+        PreparedPicture,
         files::{ContentHashes, MetadataHashes},
     },
 };
@@ -159,12 +160,16 @@ impl FileInput {
         }
         let request =
             PictureRequest { size: self.size, cropping: Cropping::Mode(*crop_mode), keep: *keep };
-        let Decoded { pixels, full, original_size, is_centred } = decoder.decode(&file, request)?;
+        let Decoded { pixels, full, original_size, centred_digest } =
+            decoder.decode(&file, request)?;
         let (prepared, images) =
-            PreparedPicture::with_full(&pixels, full, self.details.text.clone());
+            PreparedPicture::with_full(&pixels, full, centred_digest, self.details.text.clone());
         // Hash the file as one centred tile, so that it is recognised whatever the options.
-        let one_tile = if is_centred && prepared.size == Size::ONE && prepared.full.is_none() {
-            prepared.digest
+        let one_tile = if let Some(digest) = centred_digest
+            && prepared.size == Size::ONE
+            && prepared.full.is_none()
+        {
+            digest
         } else {
             let size = Sizing::Exact(Size::ONE);
             let plain = PictureRequest {

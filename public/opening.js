@@ -43,8 +43,9 @@ function initialPose(wall, frame, { shape, cover, has_full_pictures }, subject, 
     const maxZoom = Math.max(screen.width, screen.height) / framing.min_tiles_across;
     const zoom = Math.min(largest.zoom, clamp(maxZoom, framing.actual_size, framing.max_fit_zoom));
     const step = framing.actual_size / devicePixelRatio;
-    return clampPose({ ...largest, zoom: zoom >= 2 * step ? Math.floor(zoom / step) * step : zoom });
-}
+    const isIcon = subject.width * subject.height <= framing.large_picture_tiles;
+    return clampPose({ ...largest, zoom: isIcon && zoom >= 2 * step ? Math.floor(zoom / step) * step : zoom });
+  }
   const legible = wall.tiles > framing.large_picture_tiles * wall.pictures ? framing.large_legible_zoom : framing.legible_zoom;
   if (cover || stage.closest(".embed") || whole.zoom >= framing.nearly_legible * legible) return whole;
   const middle = shape ? Infinity : Math.floor(Math.sqrt(wall.tiles)) / 2;

@@ -1,5 +1,6 @@
 //! Fetches the chunks that the camera needs, and paints them.
 
+use tilewall_shared::framing::FRAMING;
 use tilewall_shared::grid::ChunkId;
 use web_sys::{AbortController, HtmlCanvasElement};
 
@@ -60,6 +61,8 @@ pub fn paint(
     if only.is_none() {
         painter::clear(canvas, camera);
     }
+    // Tiles that wait for their full pictures are enlarged smoothly, as those will be.
+    let is_crisp = chunks.needs_lossless && camera.magnification() >= FRAMING.crisp_magnification;
     let cache = &mut chunks.cache;
     let patches =
         plan_patches(&camera.visible_chunks(level), &|chunk| cache.image(chunk).is_some());
@@ -68,7 +71,7 @@ pub fn paint(
         if only.is_none_or(|only| only.contains(&patch.source))
             && let Some(image) = cache.image(patch.source)
         {
-            painter::paint(canvas, camera, patch, &image.0, only.is_none());
+            painter::paint(canvas, camera, patch, &image.0, only.is_none(), is_crisp);
         }
     }
 }

@@ -1,9 +1,6 @@
 //! Draws chunks on a canvas.
 
-use tilewall_shared::{
-    framing::FRAMING,
-    grid::{CHUNK_PX, Rect},
-};
+use tilewall_shared::grid::{CHUNK_PX, Rect};
 use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement, ImageBitmap};
 
@@ -38,12 +35,14 @@ pub fn clear(canvas: &HtmlCanvasElement, camera: Camera) {
 }
 
 /// Paints a patch. The patch's cell is first filled with the background, unless `is_cleared`.
+/// With `is_crisp`, full-size tiles are drawn as square pixels.
 pub fn paint(
     canvas: &HtmlCanvasElement,
     camera: Camera,
     patch: Patch,
     image: &ImageBitmap,
     is_cleared: bool,
+    is_crisp: bool,
 ) {
     let Some(context) = context(canvas) else { return };
     clip(&context, camera, camera.bounds(), &[]);
@@ -52,8 +51,7 @@ pub fn paint(
         context.set_fill_style_str(&site().background);
         context.fill_rect(x, y, width, height);
     }
-    let is_crisp = camera.magnification() >= FRAMING.crisp_magnification && patch.source.level == 0;
-    context.set_image_smoothing_enabled(!is_crisp);
+    context.set_image_smoothing_enabled(!is_crisp || patch.source.level > 0);
     draw(&context, camera, patch, image, CHUNK_PX);
     context.restore();
 }

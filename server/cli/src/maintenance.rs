@@ -73,7 +73,7 @@ impl Compact {
                 "Nothing erased is left, except in PostgreSQL's own logs and dead rows."
             };
             println!(
-                "{left} The store has {}, with {} of tiles.",
+                "{left} The store has {}, with {} of pictures.",
                 format_count(packs, "pack"),
                 HumanBytes(bytes)
             );

@@ -3,7 +3,7 @@ import { mkdir, readdir, readFile, rm, stat } from "node:fs/promises";
 import path from "node:path";
 import { promisify } from "node:util";
 
-import { test } from "@playwright/test";
+import { expect, test } from "@playwright/test";
 
 import { Panel } from "../pages/panel";
 import { WallPage } from "../pages/wall";
@@ -66,19 +66,17 @@ for (const [name, filesOf] of Object.entries(SETS)) {
     const sheet = await freshly({ viewport: DESKTOP, deviceScaleFactor: 2 }, async (page) => {
       const bytes = await meterBytes(page, false);
       const panel = await Panel.as(page, server, "reviewer");
+      await expect(panel.cards).toHaveCount(files.length);
       // The panel fetches only what is near the screen, so each card is brought into view.
-      const seen = new Set<number>();
-      while (seen.size < files.length) {
-        await page.waitForFunction(() => [...document.images].every((image) => image.complete));
-        const ids = await panel.ids();
-        for (const id of ids) seen.add(id);
-        await panel.sendWhen(`Approve ${ids.length}`);
-        await page.waitForFunction((id) => !document.getElementById(`card-${id}`), ids[0]);
+      for (const card of await panel.cards.all()) {
+        await card.scrollIntoViewIfNeeded();
+        await expect(card.locator("img").first()).not.toHaveJSProperty("naturalWidth", 0);
       }
       return bytes(IMAGES) / MB;
     });
-    report(`Reviewing ${files.length} ${name}`, `${sheet.toFixed(2)} MB`, "3 MB", sheet <= 3);
+    report(`A review sheet of ${files.length} ${name}`, `${sheet.toFixed(2)} MB`, "3 MB", sheet <= 3);
 
+    await server.decide(files.map((_, index) => index + 1), "approve");
     await server.placed(files.length);
     const shared = await freshly({ viewport: { width: 390, height: 844 }, deviceScaleFactor: 3, isMobile: true }, async (page) => {
       const bytes = await meterBytes(page, false);

@@ -1,3 +1,6 @@
+import { writeFile } from "node:fs/promises";
+import path from "node:path";
+
 import { middleOf, type WallPage } from "../pages/wall";
 import { expectAccessible } from "../support/accessibility";
 import { expect, test } from "../support/fixtures";
@@ -53,28 +56,22 @@ test("previous and next follow the list, are preloaded, and skip what is taken d
   await expect(wall.fullScreen).toBeHidden();
 });
 
-test("Next reaches the end of a wall of mixed sizes, and closing leaves no history entry", async ({ page, server, wall }) => {
-  const ids = [];
-  for (const side of [2, 1, 1, 2, 1, 1, 1, 2, 1, 1]) ids.push((await server.upload(pattern(ids.length, side, side), { width: side, height: side })).id);
-  await server.decide(ids, "approve");
-  for (const id of ids) await server.placed(id);
+test("Next passes a tall picture in each of its rows, and closing leaves no history entry", async ({ page, server, wall }) => {
+  const file = path.join(server.folder, "pinned.png");
+  await writeFile(file, flat(RED));
+  for (const [size, at] of [["2x2", "0,0"], ["1x1", "2,0"], ["1x1", "2,1"], ["1x1", "0,2"]]) await server.run(["import", file, "--size", size, "--at", at]);
+  await server.placed(4);
   await page.goto("/privacy");
   const corner = (await wall.open()).toPage({ x: 0.5, y: 0.5 });
   await page.mouse.click(corner.x, corner.y);
   await wall.button("View full screen").click();
-
-  const [seen, next] = [new Set([page.url().replace(/\D*\?.*/, "")]), wall.fullScreen.getByRole("button", { name: "Next picture" })];
-  await expect(async () => {
-    if (await next.isVisible()) await next.click({ timeout: 500 });
-    await expect(current(wall).locator("img")).toBeVisible();
-    seen.add(page.url().replace(/\D*\?.*/, ""));
-    await expect(next).toBeHidden({ timeout: 300 });
-  }).toPass({ intervals: [0] });
-  expect(seen.size).toBe(ids.length);
-
-  const last = page.url();
+  for (const id of [2, 1, 3, 4]) {
+    await wall.fullScreen.getByRole("button", { name: "Next picture" }).click();
+    await expect(page).toHaveURL(new RegExp(`/p/${id}\\?full=1`));
+  }
+  await page.evaluate(() => (document.activeElement as HTMLElement).blur());
   await page.keyboard.press("ArrowLeft");
-  await expect(page, "the keys work although the focused button has gone").not.toHaveURL(last);
+  await expect(page, "the keys work wherever the focus is").toHaveURL(/\/p\/3\?full=1/);
   await page.keyboard.press("Escape");
   await expect(page).not.toHaveURL(/full=1/);
   await wall.details.getByRole("button", { name: "Close" }).click();

@@ -30,7 +30,7 @@ test("arrow keys and buttons lead to the neighbours, and on to the next row", as
   await wall.button("Previous picture").click();
   await expectOpen(wall, "1,0");
   expectNear((await wall.view()).centre, { x: 1.5, y: 0.5 }, 0.01);
-  expect(await page.evaluate(() => history.length)).toBe(entries);
+  expect(await page.evaluate(() => history.length), "only the link that was arrived on is kept").toBe(entries + 1);
 });
 
 test("a picture leads to more by its author, and Back returns to it", async ({ page, server, wall }) => {
@@ -55,10 +55,10 @@ test("details and a portrait that fail are asked for again", async ({ page, serv
   const picture = await server.place(flat(RED), { caption: "Boats" });
   const point = (await wall.open()).toPage(middleOf(picture));
   await page.route("**/api/tiles/**", (route) => route.abort(), { times: 1 });
-  await page.route("**/image.png*", (route) => route.fulfill({ status: 502 }), { times: 1 });
+  await page.route("**/image?side=*", (route) => route.fulfill({ status: 502 }), { times: 1 });
   await page.mouse.click(point.x, point.y);
   await expectOpen(wall, "Boats");
-  await expect(wall.details.getByRole("img")).toHaveJSProperty("naturalWidth", 64);
+  await expect(wall.details.locator(".portrait img")).toHaveJSProperty("naturalWidth", 64);
 });
 
 test("a caption keeps its line breaks", async ({ server, wall }) => {

@@ -146,13 +146,18 @@ impl Camera {
     }
 
     /// Like [`Self::full_picture_pose`], for a picture that is only its tiles, and so is not blown up.
-    /// A magnification of two or more is rounded down, so that all pixels are equally wide.
+    /// A magnification of two or more is rounded down, so that all pixels are equally wide, unless the
+    /// picture is too large to be an icon.
     pub fn picture_pose(self, picture: Rect) -> Pose {
         let Pose { centre, zoom } = self.full_picture_pose(picture);
         let max_zoom = self.screen.x.max(self.screen.y) / FRAMING.min_tiles_across;
         let zoom = zoom.min(max_zoom.clamp(FRAMING.actual_size, FRAMING.max_fit_zoom));
         let step = FRAMING.actual_size / self.pixel_ratio;
-        Pose { centre, zoom: if zoom >= 2.0 * step { (zoom / step).floor() * step } else { zoom } }
+        let is_icon = picture.size().tiles() <= FRAMING.large_picture_tiles;
+        Pose {
+            centre,
+            zoom: if is_icon && zoom >= 2.0 * step { (zoom / step).floor() * step } else { zoom },
+        }
     }
 
     /// Returns the number of device pixels per picture pixel, along one axis.

@@ -118,7 +118,7 @@ fn contents(navigation: Navigation, user_role: UserRole, picture: &Picture) -> A
     };
     view! {
         <button type="button" class="portrait" title=words::OPEN_FULL_SCREEN aria-label=words::OPEN_FULL_SCREEN on:click=move |_| navigation.is_full_screen.set(true)>
-            {picture_image(viewer, picture, Box::new(|| Some(ImageChoice::Still(PORTRAIT_SIDE))))}
+            {picture_image(viewer, picture, Box::new(|| Some(ImageChoice::Still(PORTRAIT_SIDE))))}{icon(icon::EXPAND)}
         </button>
         <div class="actions">{share_buttons}{download_link(viewer, picture)}</div>
 {(viewer.source == DataSource::Server).then(related_actions)}

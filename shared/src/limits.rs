@@ -11,7 +11,7 @@ pub const MAX_ANIMATION_MS: u32 = 15_000;
 pub const MAX_ANIMATION_FRAMES: usize = 300;
 
 /// A list's total may stop counting here.
-pub const MAX_COUNTED: usize = 10_000;
+pub const MAX_COUNTED: usize = 1000;
 
 /// The most pictures that one decision may name.
 pub const MAX_DECISION_IDS: usize = 1000;

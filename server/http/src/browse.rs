@@ -43,7 +43,7 @@ struct ListQuery {
 }
 
 /// Lists the placed pictures. A `Link` header points to the next page, if there is one.
-/// `X-Total-Count` has the total, which with `until` stops counting at 10,000.
+/// `X-Total-Count` has the total, which with `until` stops counting at 1,000.
 #[utoipa::path(get, path = "/api/pictures", params(ListQuery, Paging),
     responses((status = 200, body = Vec<Picture>), (status = 400, body = ErrorBody)))]
 async fn list(

@@ -39,6 +39,10 @@ testOnFullWall("a long gallery loads as it is scrolled, and keeps only the rows 
     expect(await wall.entries.count()).toBeLessThan(80);
     await expect(last).toBeAttached({ timeout: 50 });
   }).toPass({ intervals: [0] });
+
+  const inspector = await page.context().newCDPSession(page);
+  await inspector.send("HeapProfiler.collectGarbage");
+  expect((await inspector.send("Memory.getDOMCounters")).nodes, "the rows that have left are freed").toBeLessThan(4000);
 });
 
 test("the address follows the switch between gallery and wall, which moves to matches off the screen", async ({ page, server, wall }) => {

@@ -73,10 +73,11 @@ impl Overlay {
             return None;
         }
 
-        // The neighbours of an open picture are only its setting, so they get half the resolution.
+        // The neighbours of an open picture are only its setting, so they get one pixel for each
+        // CSS pixel, however dense the screen is.
         let is_open = open == Some(picture.id);
-        let magnification =
-            camera.magnification() * if is_open || open.is_none() { 1.0 } else { 0.5 };
+        let magnification = camera.magnification()
+            / if is_open || open.is_none() { 1.0 } else { camera.pixel_ratio };
         let density = full.window().width / f64::from(picture.width * TILE_PX);
         let is_sharper = magnification > MAX_STRETCH && picture.is_sharper_than_tiles();
         let still = is_sharper.then(|| {

@@ -3,7 +3,8 @@
 
 use leptos::{html, prelude::*};
 use tilewall_shared::api::{Picture, PictureId};
-use web_sys::HtmlElement;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, Event, HtmlElement};
 
 use super::{
     image::{picture_image, place_element},
@@ -128,11 +129,21 @@ pub fn gallery(
             })
         };
         let image = picture_image(viewer, &picture, Box::new(wanted));
-        entry(navigation, results, picture, cell, image)
+        entry(&picture, cell, image)
     };
     let pictures = move || section.pictures.read().get(rendered.get()).unwrap_or_default().to_vec();
+    // The list handles its entries' events, which saves adding listeners while it is scrolled.
+    let target = move |event: &Event| {
+        let entry = event.target()?.dyn_into::<Element>().ok()?.closest(".entry").ok()??;
+        let id = PictureId(entry.get_attribute("data-picture")?.parse().ok()?);
+        section.pictures.read_untracked().iter().find(|picture| picture.id == id).cloned()
+    };
+    let highlight =
+        move |event: &Event| _ = target(event).map(|it| results.highlighted.set(it.rect()));
     view! {
-        <ul class="rows" aria-labelledby=heading aria-hidden=move || section.pictures.read().is_empty().then_some("true") node_ref=node>
+        <ul class="rows" aria-labelledby=heading aria-hidden=move || section.pictures.read().is_empty().then_some("true") node_ref=node
+            on:click=move |event| _ = target(&event).map(|it| navigation.open_from_list(it))
+            on:focusin=move |event| highlight(&event) on:pointerover=move |event| highlight(&event)>
             {for_each_picture(Box::new(pictures), Box::new(entry))}
         </ul>
         <div class="loading-more" hidden=reactive_flag(move || section.outcome.read().is_some() || section.pictures.read().is_empty())>
@@ -142,26 +153,19 @@ pub fn gallery(
     .into_any()
 }
 
-fn entry(
-    navigation: Navigation,
-    ListResults { highlighted, .. }: ListResults,
-    picture: Picture,
-    cell: Memo<Cell>,
-    image: AnyView,
-) -> AnyView {
+fn entry(picture: &Picture, cell: Memo<Cell>, image: AnyView) -> AnyView {
     let node = NodeRef::<html::Li>::new();
     effect(move || {
         if let (Some(item), Cell { x, y, width, height }) = (node.get(), cell.get()) {
             place_element(&item, [x, y, width, height], "px");
         }
     });
-    let (title, byline, place) = (title(&picture), byline(&picture), picture.rect());
+    let (title, byline) = (title(picture), byline(picture));
     let class = if picture.caption.is_some() { "picture-text" } else { "visually-hidden" };
     let (id, badge) = (picture.id.to_string(), picture.is_animated().then(|| icon(icon::PLAY)));
     view! {
         <li node_ref=node>
-            <button type="button" class="entry" data-picture=id on:click=move |_| navigation.open_from_list(picture.clone())
-                on:focus=move |_| highlighted.set(place) on:pointerenter=move |_| highlighted.set(place)>
+            <button type="button" class="entry" data-picture=id>
                 {image}{badge}
                 <span class=class><bdi>{reactive_view(title)}</bdi>{byline}</span>
             </button>

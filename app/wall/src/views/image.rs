@@ -28,7 +28,11 @@ struct Image {
 
 impl Drop for Image {
     fn drop(&mut self) {
-        _ = self.element.remove_attribute("src");
+        // This stops the download. Removing the attribute would too, but Chromium never frees an
+        // image that has left the page and then lost its source.
+        if !self.element.complete() {
+            self.element.set_src("data:,");
+        }
     }
 }
 

@@ -37,11 +37,6 @@ export async function memoryOf(pids: number[]): Promise<number> {
   return reports.reduce((sum, report) => sum + Number(/^Pss:\s+(\d+)/m.exec(report)?.[1] ?? 0) * 1024, 0);
 }
 
-export async function processesOf(browser: Browser): Promise<number[]> {
-  const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
-  return processInfo.map(({ id }) => id);
-}
-
 /** Measures repeatedly. Returns what stops it and gives the peak. */
 export function meterPeak(measure: () => Promise<number>, intervalMs: number): () => number {
   let peak = 0;
@@ -51,8 +46,8 @@ export function meterPeak(measure: () => Promise<number>, intervalMs: number): (
 
 /** Samples the memory of all the browser's processes. Returns what stops it and gives the peak. */
 export async function meterMemory(browser: Browser): Promise<() => number> {
-  const pids = await processesOf(browser);
-  return meterPeak(() => memoryOf(pids), 500);
+  const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
+  return meterPeak(() => memoryOf(processInfo.map(({ id }) => id)), 500);
 }
 
 export function percentile(values: number[], share: number): number {

@@ -9,7 +9,8 @@ import { Panel } from "../pages/panel";
 import { WallPage } from "../pages/wall";
 import { DESKTOP } from "../support/accessibility";
 import { Server } from "../support/server";
-import { freshly, memoryOf, meterBytes, meterPeak, processesOf } from "./meters";
+import { withBarePage } from "./bare-browser";
+import { freshly, memoryOf, meterBytes, meterPeak } from "./meters";
 
 const PHOTOS = process.env.PHOTOS ?? "";
 const LARGE = path.join(import.meta.dirname, "../../../target/bench/large-photos");
@@ -104,24 +105,25 @@ test("uploading fifty large photos at once", () => withServer(async (server) => 
   report("Fifty 12-megapixel uploads at once", measured, "512 MB and 670 MB", own <= 512 && decoders <= 670);
 }));
 
+/** Runs in the page, and scrolls the gallery to a picture. Each screen stays until all of its thumbnails are shown. */
+async function scrollTo(id: number): Promise<void> {
+  const entries = () => [...document.querySelectorAll<HTMLElement>(".entry")];
+  while (entries().every((entry) => Number(entry.dataset.picture) > id)) {
+    const gallery = document.querySelector(".gallery");
+    gallery?.scrollBy(0, gallery.clientHeight);
+    do await new Promise(requestAnimationFrame);
+    while (entries().some((entry) => !entry.querySelector("img")));
+  }
+}
+
 test("scrolling a gallery of 10,000", () => withServer(async (server) => {
   const files = await jpegsIn(PHOTOS);
   for (let count = 0; count < 10_000; count += files.length) await server.run(["import", "--again", ...files.slice(0, 10_000 - count), ...KEEP]);
-  const samples = await freshly({ viewport: DESKTOP }, async (page, browser) => {
-    const [wall, samples] = [new WallPage(page), [] as number[]];
-    await page.goto(`${server.url}/?list=newest`);
-    await wall.entries.first().waitFor();
+  const samples = await withBarePage(`${server.url}/?list=newest`, async (page) => {
+    const samples = [];
     for (const count of [1000, 2500, 5000, 7500, 10_000]) {
-      // Each screen stays until all of its thumbnails are shown.
-      await wall.gallery.evaluate(async (gallery, lastId) => {
-        const entries = () => [...gallery.querySelectorAll<HTMLElement>(".entry")];
-        while (entries().every((entry) => Number(entry.dataset.picture) > lastId)) {
-          gallery.scrollBy(0, gallery.clientHeight);
-          do await new Promise(requestAnimationFrame);
-          while (entries().some((entry) => !entry.querySelector("img")));
-        }
-      }, 10_001 - count);
-      samples.push(Math.round((await memoryOf(await processesOf(browser))) / MB));
+      await page.run(scrollTo, 10_001 - count);
+      samples.push(Math.round((await page.memory()) / MB));
     }
     return samples;
   });

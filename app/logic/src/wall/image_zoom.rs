@@ -2,7 +2,7 @@
 
 use tilewall_shared::crop::Pixels;
 
-use super::geometry::ScreenPoint;
+use super::{geometry::ScreenPoint, pinch::Pinch};
 
 /// A small picture is shown at most this many times its own size, until the visitor zooms in.
 const MAX_ENLARGEMENT: f64 = 8.0;
@@ -56,8 +56,8 @@ impl ImageZoom {
 
     /// Returns the zoom after one finger has moved while the other stayed at `resting`.
     pub fn pinched(self, resting: ScreenPoint, from: ScreenPoint, to: ScreenPoint) -> Self {
-        let span = |finger: ScreenPoint| (finger - resting).length().max(1.0);
-        self.zoomed(span(to) / span(from), (resting + from) * 0.5).panned((to - from) * 0.5)
+        let Pinch { factor, centre, shift } = Pinch::new(resting, from, to);
+        self.zoomed(factor, centre).panned(shift)
     }
 }
 

@@ -2,10 +2,28 @@
 
 use super::{camera::Camera, geometry::ScreenPoint};
 
+/// One step of a pinch: a zoom by `factor` around `centre`, and then a pan by `shift`.
+pub(super) struct Pinch {
+    pub factor: f64,
+    pub centre: ScreenPoint,
+    pub shift: ScreenPoint,
+}
+
+impl Pinch {
+    pub(super) fn new(resting: ScreenPoint, from: ScreenPoint, to: ScreenPoint) -> Self {
+        let span = |finger: ScreenPoint| (finger - resting).length().max(1.0);
+        Self {
+            factor: span(to) / span(from),
+            centre: (resting + from) * 0.5,
+            shift: (to - from) * 0.5,
+        }
+    }
+}
+
 /// Returns the camera after one finger has moved while the other stayed at `resting`.
 pub fn pinched(camera: Camera, resting: ScreenPoint, from: ScreenPoint, to: ScreenPoint) -> Camera {
-    let span = |finger: ScreenPoint| (finger - resting).length().max(1.0);
-    camera.zoomed(span(to) / span(from), (resting + from) * 0.5).panned((to - from) * 0.5)
+    let Pinch { factor, centre, shift } = Pinch::new(resting, from, to);
+    camera.zoomed(factor, centre).panned(shift)
 }
 
 #[cfg(test)]

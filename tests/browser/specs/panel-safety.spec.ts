@@ -113,7 +113,9 @@ test("a rollback shows its progress, and lists what it cannot undo with a way to
   await panel.button("Edit text").click();
   await page.getByLabel("Link").fill("");
   await panel.button("Save").click();
-  await expect.poll(() => server.picture(id)).toMatchObject({ link: null });
+  // Escape would close this dialog, and not the list below it, until the reply has arrived.
+  await expect(page.getByRole("dialog", { name: "Edit text" })).toBeHidden();
+  expect(await server.picture(id)).toMatchObject({ link: null });
   await page.keyboard.press("Escape");
   await panel.button("Resume uploads", entry("Go elsewhere")).click();
   await expect(panel.button("Pause uploads")).toBeVisible();

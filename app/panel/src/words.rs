@@ -66,6 +66,12 @@ pub fn log_kind(kind: LogKind) -> Text {
 /// Returns a setting's label, and its hint if it has one.
 pub fn setting(key: Key) -> (Text, Option<Text>) {
     match key {
+        Key::Kind => (SETTING_KIND, None),
+        Key::Access => (SETTING_ACCESS, None),
+        Key::Review => (SETTING_REVIEW, None),
+        Key::Cell => (SETTING_CELL, None),
+        Key::CellFit => (SETTING_CELL_FIT, None),
+        Key::Downloads => (SETTING_DOWNLOADS, None),
         Key::Title => (SETTING_TITLE, None),
         Key::Description => (SETTING_DESCRIPTION, Some(SETTING_DESCRIPTION_HINT)),
         Key::Accent => (SETTING_ACCENT, Some(SETTING_ACCENT_HINT)),

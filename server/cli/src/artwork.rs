@@ -64,7 +64,7 @@ impl Poster {
     pub(crate) async fn run(self) -> Result<()> {
         let Self { file, region, width, dpi, plain, location } = self;
         ensure!(extension(&file) == "png", "a poster's name must end in .png");
-        let order = PosterOrder { region, width, dpi, plain };
+        let order = PosterOrder { collage: None, region, width, dpi, plain };
         render(location, PrintOrder::Poster(order), &file).await
     }
 }

@@ -61,7 +61,7 @@ async fn upload(
     let (size, cropping) = (fields.size()?, fields.cropping()?);
     app.intake.check_size(size, &uploader)?;
     let settings = app.wall.settings();
-    fields.check_licence(&settings.licence)?;
+    fields.check_licence(settings.licence.as_deref().unwrap_or_default())?;
     let text = PictureText { caption: fields.caption, author: fields.author, link: fields.link };
     let text = text.validate(&settings.limits())?;
     app.intake.check_text_fields(&text, &uploader)?;

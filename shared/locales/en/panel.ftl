@@ -718,6 +718,12 @@ qr-code = A QR code for the page where pictures are added
 
 ## The label of each setting, and its hint
 
+setting-kind = What the wall is for
+setting-access = Who may see it
+setting-review = When pictures appear
+setting-cell = Size of each picture
+setting-cell-fit = Pictures that are not square
+setting-downloads = Downloads
 setting-title = Name
 setting-description = Description
 setting-description-hint = One sentence, for a first visit and for shared links.

@@ -53,6 +53,8 @@ rate-limited =
 
 ## Viewing the wall
 
+private-wall = This wall is private. Open the link or scan the code that its host gave you.
+downloads-off = This wall does not offer that download to visitors.
 no-such-picture = There is no such picture on the wall.
 empty-tile = There is no picture on that tile.
 empty-wall = The wall has no pictures yet.
@@ -272,6 +274,15 @@ bad-number = This must be a whole number from { $least } to { $most }.
 # Do not translate “true” and “false”.
 bad-switch = This must be true or false.
 # $available is a list of codes, such as “en, zh”.
+bad-choice = The value must be one of: { $choices }.
+review-after-needs-link = Pictures can appear before they are reviewed only on a private wall.
+unreviewed-on-wall =
+    { $pictures ->
+        [one] The wall shows { $pictures } picture that nobody has reviewed. Review it before you make the wall public.
+       *[other] The wall shows { $pictures } pictures that nobody has reviewed. Review them before you make the wall public.
+    }
+cell-is-fixed = The size of a cell cannot change once the wall has pictures.
+not-whole-cells = This wall is made of cells of { $cell }×{ $cell } tiles, so sizes and positions must be multiples of { $cell }.
 bad-languages = Choose one or more of these languages: { $available }.
 bad-phrases = This must be a list of at most { $limit } phrases.
 bad-url = This must be a web address that starts with http:// or https://.

@@ -515,6 +515,12 @@ qr-code = 添加图片页面的二维码
 
 ## The label of each setting, and its hint
 
+setting-kind = 这面墙的用途
+setting-access = 谁可以看
+setting-review = 图片何时显示
+setting-cell = 每张图片的大小
+setting-cell-fit = 非正方形的图片
+setting-downloads = 下载
 setting-title = 名称
 setting-description = 简介
 setting-description-hint = 一句话，用于首次访问和分享链接。

@@ -43,6 +43,8 @@ rate-limited =
 
 ## Viewing the wall
 
+private-wall = 这面墙不公开。请打开主办人给你的链接，或扫描二维码。
+downloads-off = 这面墙不向访客提供此下载。
 no-such-picture = 墙上没有这张图片。
 empty-tile = 这个格子上没有图片。
 empty-wall = 墙上还没有图片。
@@ -218,6 +220,11 @@ setting-too-long = 这一项有 { $length } 个字符，上限是 { $limit } 个
 bad-colour = 颜色须为六位十六进制数，例如 #f4f1ea。
 bad-number = 这一项须为 { $least } 至 { $most } 之间的整数。
 bad-switch = 这一项须为 true 或 false。
+bad-choice = 取值必须是以下之一：{ $choices }。
+review-after-needs-link = 只有不公开的墙才能先显示图片、后审核。
+unreviewed-on-wall = 墙上还有 { $pictures } 张图片未经审核。请先审核，再公开这面墙。
+cell-is-fixed = 墙上已有图片，不能再更改单元格的大小。
+not-whole-cells = 这面墙由 { $cell }×{ $cell } 的单元格组成，尺寸和位置必须是 { $cell } 的倍数。
 bad-languages = 请从以下语言中选择至少一种：{ $available }。
 bad-phrases = 这一项须为不超过 { $limit } 个短语的列表。
 bad-url = 这一项须为以 http:// 或 https:// 开头的网址。

@@ -13,6 +13,9 @@ use crate::{
 pub struct Picture {
     pub id: PictureId,
     pub status: Status,
+    /// False for a picture that was let onto a private wall before a moderator saw it.
+    #[serde(default = "absent_means_reviewed", skip_serializing_if = "bool::clone")]
+    pub reviewed: bool,
     /// The column of the picture's top-left tile. `x` and `y` are set from placement until erasure.
     pub x: Option<u32>,
     pub y: Option<u32>,
@@ -41,7 +44,16 @@ pub struct Picture {
     pub file: Option<String>,
 }
 
+fn absent_means_reviewed() -> bool {
+    true
+}
+
 impl Picture {
+    /// Whether the picture is in the review queue.
+    pub fn awaits_review(&self) -> bool {
+        self.status == Status::Pending || !self.reviewed
+    }
+
     pub fn has_flag(&self, flag: Flag) -> bool {
         self.flags.as_ref().is_some_and(|flags| flags.contains(&flag))
     }

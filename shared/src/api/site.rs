@@ -7,12 +7,23 @@ use crate::{
     language::Language,
     limits::Limits,
     messages::{Text, common},
+    settings::{Access, CellFit, Downloads, ReviewTime, WallKind},
 };
 
 /// The settings that visitors can see.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Site {
+    pub kind: WallKind,
+    pub access: Access,
+    /// Whether the wall is private and the caller has not opened its access link. The other fields
+    /// then give only the wall's name and look.
+    pub locked: bool,
+    pub review: ReviewTime,
+    pub downloads: Downloads,
+    /// The side, in tiles, of the square that every picture gets. It is 0 if contributors choose.
+    pub cell: u32,
+    pub cell_fit: CellFit,
     pub title: String,
     pub description: Option<String>,
     /// The rules for contributors, in Markdown.
@@ -21,8 +32,8 @@ pub struct Site {
     pub rules_html: Option<String>,
     /// The wall's text pages, such as About and Privacy.
     pub documents: Vec<DocumentLink>,
-    /// The licence that contributors grant.
-    pub licence: String,
+    /// The licence that contributors grant, if the wall asks for one.
+    pub licence: Option<String>,
     pub contact: Option<String>,
     /// The URL of the logo, a PNG. The URL changes whenever the logo does.
     pub logo: Option<String>,
@@ -58,6 +69,13 @@ pub struct Site {
     pub content_search: bool,
     /// The wall's public URL, if the operator has set one.
     pub public_url: Option<String>,
+}
+
+/// The secret URL that opens a private wall.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct AccessLink {
+    pub link: String,
 }
 
 /// Whether the public can add pictures.

@@ -24,6 +24,8 @@ refusals! {
     RateLimited { counted: Counted, burst: u32, hourly: u32, seconds: u64 } => 429 "rate_limited", retry after seconds;
 
     // Viewing the wall.
+    PrivateWall => 401 "private";
+    DownloadsOff => 403 "downloads_off";
     NoSuchPicture => 404 "not_found";
     EmptyTile => 404 "not_found";
     EmptyWall => 404 "not_found";
@@ -164,6 +166,11 @@ refusals! {
     BadColour => 422 "bad_setting";
     BadNumber { least: u64, most: u64 } => 422 "bad_setting";
     BadSwitch => 422 "bad_setting";
+    BadChoice { choices: String } => 422 "bad_setting";
+    ReviewAfterNeedsLink => 422 "bad_setting";
+    UnreviewedOnWall { pictures: u64 } => 409 "unreviewed";
+    CellIsFixed => 409 "cell_fixed";
+    NotWholeCells { cell: u32 } => 422 "not_whole_cells";
     BadLanguages { available: String } => 422 "bad_setting";
     BadPhrases { limit: usize } => 422 "bad_setting";
     BadUrl => 422 "bad_setting";

@@ -1,6 +1,6 @@
 //! The list of settings, with their defaults, rules and help texts.
 
-use super::SettingRule;
+use super::{Access, CellFit, Downloads, ReviewTime, SettingRule, WallKind};
 use crate::{
     colour::Colour, grid::BLOCK_TILES, language::Language, limits::MAX_FULL_SIDE, shape::Shape,
 };
@@ -23,8 +23,8 @@ settings! {
         Privacy privacy: Option<String> = None, SettingRule::Markdown;
         /// The page /imprint, in Markdown
         Imprint imprint: Option<String> = None, SettingRule::Markdown;
-        /// The licence that contributors grant, stored with each picture
-        Licence licence: String = "CC BY 4.0".into(), SettingRule::RequiredText(2000);
+        /// The licence that contributors grant, stored with each picture. Empty text asks for none
+        Licence licence: Option<String> = Some("CC BY 4.0".into()), SettingRule::Text(2000);
         /// How to reach the operator: an email address or a URL
         Contact contact: Option<String> = None, SettingRule::Text(2000);
         /// The colour of buttons and links
@@ -45,14 +45,26 @@ settings! {
         AskLink ask_link: bool = true, SettingRule::Switch;
         /// Whether the wall is finished, and takes no more pictures from the public
         Closed closed: bool = false, SettingRule::Switch;
+        /// What visitors may download: none, single pictures, or all of them in a ZIP file
+        Downloads downloads: Downloads = Downloads::Single, SettingRule::Choice(&["none", "single", "all"]);
     }
-    Grid {
+    Stored {
+        /// What the wall is for. Choosing a kind also writes its preset of other settings
+        Kind kind: WallKind = WallKind::Archive, SettingRule::Choice(&["archive", "event", "collection"]);
+        /// Who may see the wall: everyone, or only people who have the access link
+        Access access: Access = Access::Public, SettingRule::Choice(&["public", "link"]);
+        /// Whether pictures are reviewed before or after they are placed. After needs a private wall
+        Review review: ReviewTime = ReviewTime::Before, SettingRule::Choice(&["before", "after"]);
+        /// The side, in tiles, of the square that every picture gets. 0 lets contributors choose a size
+        Cell cell: u32 = 0, SettingRule::NumberChoice(&[0, 1, 2, 4, 5, 10]);
         /// The wall's width and height in tiles. If unset, the wall grows as pictures are added
         Shape shape: Option<Shape> = None, SettingRule::Shape;
     }
     Pictures {
         /// The long side, in pixels, of the full picture that is kept beside the tiles. 0 keeps tiles only
         KeepPixels keep_pixels: u32 = 0, SettingRule::Number(0, MAX_FULL_SIDE as u64);
+        /// How a picture is fitted to its cell: fill crops it, and fit leaves margins
+        CellFit cell_fit: CellFit = CellFit::Fill, SettingRule::Choice(&["fill", "fit"]);
         /// Whether animated files stay animated
         Animations animations: bool = true, SettingRule::Switch;
     }

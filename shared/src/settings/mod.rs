@@ -19,6 +19,10 @@ pub enum SettingRule {
     /// An integer between the minimum and the maximum, inclusive.
     Number(u64, u64),
     Switch,
+    /// One of these words.
+    Choice(&'static [&'static str]),
+    /// One of these integers.
+    NumberChoice(&'static [u64]),
     Languages,
     Phrases,
     /// An http or https URL.
@@ -30,8 +34,9 @@ pub enum SettingRule {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SettingGroup {
     Site,
-    /// Settings that are never flags, because every process must place pictures by the same rule.
-    Grid,
+    /// Settings that are never flags. Every process must place pictures by the same rule, and a
+    /// forgotten flag must not open a private wall.
+    Stored,
     Pictures,
     Limits,
     Floods,
@@ -87,8 +92,11 @@ macro_rules! settings {
 }
 
 mod catalogue;
+mod choices;
+mod presets;
 
 pub use catalogue::{Key, Settings};
+pub use choices::{Access, CellFit, Downloads, ReviewTime, WallKind};
 
 impl Key {
     pub fn from_name(name: &str) -> Option<Self> {
@@ -113,6 +121,15 @@ impl Settings {
     /// Returns the smallest size, in tiles, that covers the placed pictures and the `shape` setting.
     pub fn full_size(&self, wall: Wall) -> Size {
         wall.extent().max(self.shape.map_or(Size::default(), |shape| shape.0))
+    }
+
+    /// Returns the footprint that every picture gets, unless contributors choose their own.
+    pub fn cell_size(&self) -> Option<Size> {
+        (self.cell > 0).then(|| Size::new(self.cell, self.cell))
+    }
+
+    pub fn is_private(&self) -> bool {
+        self.access == Access::Link
     }
 
     pub fn max_queue_bytes(&self) -> u64 {

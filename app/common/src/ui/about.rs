@@ -22,7 +22,7 @@ pub(super) fn about_the_wall() -> AnyView {
         {site.description.clone().map(prose)}
         {uploads_notice()}
         {site.rules_html.clone().map(|html| section(common::RULES, markdown(html)))}
-        {section(common::LICENCE, prose(site.licence.clone()))}
+        {site.licence.clone().map(|licence| section(common::LICENCE, prose(licence)))}
         {site.contact.clone().map(|contact| section(common::CONTACT, prose(contact)))}
         <div class="links">{document_links()}{(!is_static_export()).then_some(for_staff)}</div>
     }

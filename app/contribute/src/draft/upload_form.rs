@@ -27,7 +27,7 @@ pub async fn build(source: &SourceImage, submission: &Submission, site: &Site) -
     set("caption", &submission.caption);
     set("author", &submission.author);
     set("link", &with_scheme(submission.link.trim()));
-    set("licence", &site.licence);
+    set("licence", site.licence.as_deref().unwrap_or_default());
     let plan = source.plan(frame, site);
     let file = match plan.payload {
         Payload::Tiles => {

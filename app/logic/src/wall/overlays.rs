@@ -118,6 +118,7 @@ pub mod tests {
             author: None,
             link: None,
             licence: None,
+            reviewed: true,
             created_at: 0,
             placed_at: Some(0),
             reason: None,

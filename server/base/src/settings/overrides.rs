@@ -82,7 +82,7 @@ fn flag(key: Key, default: &Value) -> Arg {
         _ => key.help().into(),
     };
     let heading = match key.group() {
-        SettingGroup::Site | SettingGroup::Grid => "The site (also in the panel)",
+        SettingGroup::Site | SettingGroup::Stored => "The site (also in the panel)",
         SettingGroup::Pictures => "Pictures (also in the panel)",
         SettingGroup::Limits => "Limits (also in the panel)",
         SettingGroup::Floods => "Floods (also in the panel)",
@@ -106,8 +106,9 @@ fn value_name(rule: SettingRule) -> &'static str {
         SettingRule::RequiredText(_) | SettingRule::Text(_) => "TEXT",
         SettingRule::Markdown => "MARKDOWN",
         SettingRule::Colour => "#RRGGBB",
-        SettingRule::Number(..) => "N",
+        SettingRule::Number(..) | SettingRule::NumberChoice(_) => "N",
         SettingRule::Switch => "true|false",
+        SettingRule::Choice(_) => "WORD",
         SettingRule::Languages | SettingRule::Phrases => "A,B",
         SettingRule::Url => "URL",
         SettingRule::Shape => "WxH",
@@ -116,7 +117,9 @@ fn value_name(rule: SettingRule) -> &'static str {
 
 fn as_value(rule: SettingRule, text: &str) -> Value {
     match rule {
-        SettingRule::Number(..) => text.parse::<u64>().map_or(json!(text), Value::from),
+        SettingRule::Number(..) | SettingRule::NumberChoice(_) => {
+            text.parse::<u64>().map_or(json!(text), Value::from)
+        }
         SettingRule::Languages | SettingRule::Phrases => text.split(',').map(str::trim).collect(),
         _ => json!(text),
     }

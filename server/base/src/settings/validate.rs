@@ -1,5 +1,7 @@
 //! Validates and normalises the values of settings.
 
+use std::fmt::Display;
+
 use serde_json::{Value, from_value, json};
 use tilewall_shared::{
     colour::Colour, language::Language, refusal::Refusal, settings::SettingRule, shape::Shape,
@@ -14,8 +16,7 @@ const URL_CHARACTERS: usize = 2000;
 const PHRASES: usize = 100;
 const PHRASE_CHARACTERS: usize = 100;
 
-/// Returns the normalised value, or the reason why `rule` refuses it. Null means the default, and
-/// so does empty text for an optional setting.
+/// Returns the normalised value, or the reason why `rule` refuses it. Null means the default.
 pub fn validate(rule: SettingRule, value: Value) -> Result<Value, Refusal> {
     if value.is_null() {
         return Ok(value);
@@ -24,7 +25,8 @@ pub fn validate(rule: SettingRule, value: Value) -> Result<Value, Refusal> {
         SettingRule::RequiredText(limit) => {
             json!(text(&value, limit)?.ok_or(Refusal::SettingIsEmpty)?)
         }
-        SettingRule::Text(limit) => json!(text(&value, limit)?),
+        // Empty text is kept, since it unsets a setting whose default is not empty.
+        SettingRule::Text(limit) => json!(text(&value, limit)?.unwrap_or_default()),
         SettingRule::Markdown => json!(text(&value, MARKDOWN_CHARACTERS)?),
         SettingRule::Colour => {
             let digits = value.as_str().ok_or(Refusal::BadColour)?.trim();
@@ -35,6 +37,8 @@ pub fn validate(rule: SettingRule, value: Value) -> Result<Value, Refusal> {
             json!(number.ok_or(Refusal::BadNumber { least, most })?)
         }
         SettingRule::Switch => json!(value.as_bool().ok_or(Refusal::BadSwitch)?),
+        SettingRule::Choice(words) => choice(value, words)?,
+        SettingRule::NumberChoice(numbers) => choice(value, numbers)?,
         SettingRule::Languages => json!(languages(value)?),
         SettingRule::Phrases => json!(phrases(&value)?),
         SettingRule::Url => json!(text(&value, URL_CHARACTERS)?.map(web_address).transpose()?),
@@ -55,6 +59,14 @@ fn text(value: &Value, limit: usize) -> Result<Option<String>, Refusal> {
         length if length > limit => Err(Refusal::SettingTooLong { length, limit }),
         _ => Ok(Some(text)),
     }
+}
+
+fn choice<T: Display + PartialEq<Value>>(value: Value, choices: &[T]) -> Result<Value, Refusal> {
+    if choices.iter().any(|choice| *choice == value) {
+        return Ok(value);
+    }
+    let choices = Vec::from_iter(choices.iter().map(T::to_string)).join(", ");
+    Err(Refusal::BadChoice { choices })
 }
 
 fn languages(value: Value) -> Result<Vec<Language>, Refusal> {

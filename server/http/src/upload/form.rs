@@ -48,7 +48,7 @@ impl UploadForm {
     pub(crate) async fn read(self, app: &App) -> Reply<(SpooledFile, UploadFields)> {
         let Self { mut parts, unparsed } = self;
         let limits = app.wall.settings().limits();
-        let licence_length = app.wall.settings().licence.len();
+        let licence_length = app.wall.settings().licence.as_ref().map_or(0, String::len);
         let (mut file, mut fields) = (None, UploadFields::default());
         for _ in 0..MAX_FIELDS {
             let Some(field) = parts.next_field().await.map_err(multipart_refusal)? else {

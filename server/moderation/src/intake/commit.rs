@@ -44,7 +44,10 @@ impl BatchHandler for UploadCommitter {
     async fn handle(&self, batch: Vec<Upload>) -> Result<Vec<UploadResult>> {
         let wall = &self.0;
         wall.backend.ensure_disk_space()?;
-        let licence = pictures::licence_id(wall.db(), &wall.settings().licence).await?;
+        let licence = match &wall.settings().licence {
+            Some(licence) => Some(pictures::licence_id(wall.db(), licence).await?),
+            None => None,
+        };
         let mut tx = wall.db().write().await?;
         // The counters' lock also stops two nodes from using the same idempotency key at once.
         let ReservedIds { first_id, mut counts, now } = counters::lock_and_reserve(
@@ -83,7 +86,7 @@ impl BatchHandler for UploadCommitter {
             id,
             prepared: &upload.prepared,
             place: None,
-            licence: Some(licence),
+            licence,
             public: upload.uploader.is_public(),
             receipt_hash: Some(upload.receipt_hash.clone()),
         });

@@ -83,6 +83,13 @@ fn from_settings(
         Document::ALL.into_iter().filter(|it| documents::exists(*it, settings, hosting));
     let link = |document| DocumentLink { document, url: hosting.url_of(document) };
     Site {
+        kind: settings.kind,
+        access: settings.access,
+        locked: false,
+        review: settings.review,
+        downloads: settings.downloads,
+        cell: settings.cell,
+        cell_fit: settings.cell_fit,
         title: settings.title.clone(),
         description: settings.description.clone(),
         rules: settings.rules.clone(),

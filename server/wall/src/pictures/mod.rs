@@ -45,6 +45,7 @@ impl FromRow for PictureRecord {
         let picture = Picture {
             id: row.take()?,
             status: row.take()?,
+            reviewed: true,
             x: row.take()?,
             y: row.take()?,
             width: row.take()?,

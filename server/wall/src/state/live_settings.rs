@@ -108,6 +108,7 @@ async fn merged(tx: &mut Tx, overrides: &SettingValues) -> Result<Settings> {
     }
     values.extend(overrides.iter().map(|(key, value)| (key.name().into(), value.clone())));
     values.retain(|_, value| !value.is_null());
+    values.values_mut().filter(|value| *value == "").for_each(|value| *value = Value::Null);
     serde_json::from_value(Value::Object(values)).context("the stored settings cannot be read")
 }
 

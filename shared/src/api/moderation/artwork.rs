@@ -30,6 +30,10 @@ pub enum FilmFormat {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct PosterOrder {
+    /// Draw every picture uncropped, in even rows that fill paper of these proportions, instead of
+    /// the wall as it is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub collage: Option<Paper>,
     /// The region to draw. Defaults to the whole wall.
     pub region: Option<Rect>,
     /// The poster's width in pixels. Defaults to 64 per tile.
@@ -39,6 +43,14 @@ pub struct PosterOrder {
     /// Draw only the stored pixels, without the cover or the background.
     #[serde(default)]
     pub plain: bool,
+}
+
+/// The proportions of a sheet of paper, in any unit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct Paper {
+    pub width: u32,
+    pub height: u32,
 }
 
 impl PosterOrder {

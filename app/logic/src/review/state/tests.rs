@@ -20,6 +20,7 @@ fn picture(id: i64) -> Picture {
         author: None,
         link: None,
         licence: None,
+        reviewed: true,
         created_at: 0,
         placed_at: None,
         reason: None,

@@ -67,6 +67,7 @@ pub fn PosterSection(wall: Memo<Wall>, prints: Prints) -> impl IntoView {
     };
     let make = move || {
         let poster = || PosterOrder {
+            collage: None,
             region: region(),
             width: Some(width.get()),
             dpi: dpi.get(),

@@ -174,7 +174,9 @@ fn value_to_text(value: &Value) -> String {
 /// server can explain what is wrong with it.
 fn text_to_value(key: Key, text: &str) -> Value {
     match key.rule() {
-        SettingRule::Number(..) => text.trim().parse::<u64>().map_or(json!(text), Value::from),
+        SettingRule::Number(..) | SettingRule::NumberChoice(_) => {
+            text.trim().parse::<u64>().map_or(json!(text), Value::from)
+        }
         SettingRule::Switch => json!(text == "true"),
         SettingRule::Languages | SettingRule::Phrases => text.lines().collect(),
         _ => json!(text),

@@ -38,11 +38,14 @@ pub fn SettingField(draft: SettingsDraft, key: Key) -> impl IntoView {
         }
         SettingRule::Markdown | SettingRule::Phrases => labelled(control.text_area()),
         SettingRule::Colour => labelled(control.colour()),
-        SettingRule::Number(..) => labelled(control.text_input("numeric")),
-        SettingRule::Url => labelled(control.text_input("url")),
-        SettingRule::Text(_) | SettingRule::RequiredText(_) | SettingRule::Shape => {
-            labelled(control.text_input("text"))
+        SettingRule::Number(..) | SettingRule::NumberChoice(_) => {
+            labelled(control.text_input("numeric"))
         }
+        SettingRule::Url => labelled(control.text_input("url")),
+        SettingRule::Text(_)
+        | SettingRule::RequiredText(_)
+        | SettingRule::Shape
+        | SettingRule::Choice(_) => labelled(control.text_input("text")),
     };
     view! { <div class="field setting">{body}{notes}</div> }.into_any()
 }

@@ -1,0 +1,60 @@
+//! The settings that each kind of wall starts with.
+
+use super::{Access, CellFit, Downloads, Key, ReviewTime, Settings, WallKind};
+
+/// The long side of a full picture on the kinds of wall that keep them.
+const PHOTO_PIXELS: u32 = 4096;
+
+impl WallKind {
+    /// The settings that choosing a kind writes.
+    pub const PRESET_KEYS: &[Key] = &[
+        Key::KeepPixels,
+        Key::Animations,
+        Key::Cell,
+        Key::CellFit,
+        Key::Access,
+        Key::Review,
+        Key::Downloads,
+        Key::Licence,
+        Key::AskLink,
+        Key::MaxQueueMb,
+        Key::BrowserBurst,
+        Key::BrowserHourly,
+        Key::AddressBurst,
+        Key::AddressHourly,
+    ];
+
+    /// Returns the default settings of this kind of wall.
+    pub fn preset(self) -> Settings {
+        let archive = Settings::default();
+        match self {
+            Self::Archive => archive,
+            Self::Event => Settings {
+                kind: self,
+                keep_pixels: PHOTO_PIXELS,
+                cell: 4,
+                access: Access::Link,
+                review: ReviewTime::After,
+                downloads: Downloads::All,
+                licence: None,
+                ask_link: false,
+                // A venue is one address, and may send 10,000 photos of a few megabytes each.
+                max_queue_mb: 50_000,
+                browser_burst: 500,
+                browser_hourly: 500,
+                address_burst: 10_000,
+                address_hourly: 5000,
+                ..archive
+            },
+            Self::Collection => Settings {
+                kind: self,
+                keep_pixels: PHOTO_PIXELS,
+                cell: 2,
+                cell_fit: CellFit::Fit,
+                downloads: Downloads::None,
+                licence: None,
+                ..archive
+            },
+        }
+    }
+}

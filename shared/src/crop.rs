@@ -155,6 +155,14 @@ impl Area {
         Self { x: (all.width - width) / 2.0, y: (all.height - height) / 2.0, width, height }
     }
 
+    /// Returns the largest square in the middle of this area.
+    pub fn middle_square(self) -> Self {
+        // Unlike `min`, this keeps a width that is not a number, so that the area is refused later.
+        let side = if self.height < self.width { self.height } else { self.width };
+        let (x, y) = (self.x + (self.width - side) / 2.0, self.y + (self.height - side) / 2.0);
+        Self { x, y, width: side, height: side }
+    }
+
     /// Returns the whole pixels of `picture` that lie inside this area, and at least one pixel.
     pub fn whole_pixels_of(self, picture: Pixels) -> Self {
         let axis = |start: f64, length: f64, side: u32| {

@@ -2,7 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::crop::{Area, Pixels};
+use crate::{
+    crop::{Area, Pixels},
+    limits::MAX_VIEW_ONLY_SIDE,
+    settings::Downloads,
+};
 
 /// A full picture is halved for as long as the half has at least this many pixels on its long side.
 const MIN_HALF_SIDE: u32 = 192;
@@ -61,6 +65,14 @@ impl FullPicture {
     /// Returns the file that is the full picture itself.
     pub fn main_file(&self) -> FullFile {
         if self.animated { FullFile::Animation } else { FullFile::Still(0) }
+    }
+
+    /// Returns the largest still that visitors are served, and its long side, if that is not the
+    /// full picture itself.
+    pub fn reduced_for_visitors(&self, downloads: Downloads) -> Option<(FullFile, u32)> {
+        let mut stills = self.stills().map(|(file, (width, height))| (file, width.max(height)));
+        let largest = stills.find(|(_, side)| *side <= MAX_VIEW_ONLY_SIDE);
+        largest.filter(|(file, _)| downloads == Downloads::None && *file != FullFile::Still(0))
     }
 
     /// Returns the usual extension of one of this picture's files.

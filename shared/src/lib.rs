@@ -18,4 +18,5 @@ pub mod refusal;
 pub mod settings;
 pub mod shape;
 pub mod status;
+pub mod taken;
 pub mod terms;

@@ -6,6 +6,8 @@ pub const MB: u64 = 1_000_000;
 
 /// The longest side of any full picture, in pixels.
 pub const MAX_FULL_SIDE: u32 = 8192;
+/// The longest side of an image that visitors are served by a wall that offers no downloads.
+pub const MAX_VIEW_ONLY_SIDE: u32 = 2048;
 /// An animation is cut at whichever of these two limits it reaches first.
 pub const MAX_ANIMATION_MS: u32 = 15_000;
 pub const MAX_ANIMATION_FRAMES: usize = 300;

@@ -14,6 +14,7 @@ mod browse;
 mod clock;
 mod cluster;
 mod derived;
+mod events;
 mod fairness;
 mod full;
 mod growth;

@@ -18,6 +18,7 @@ use tilewall_tasks::archive::{
     export::{ExportOutcome, export},
     format_timestamp,
 };
+use tilewall_wall::pictures::by_status;
 
 use super::{
     progress::{bar, format_count},
@@ -128,6 +129,9 @@ fn report_unusable(errors: &[anyhow::Error]) {
 pub struct Export {
     /// A folder that is new, empty, or holds this wall's last export
     dir: PathBuf,
+    /// Export a private wall, although anyone who can reach the export will see its pictures
+    #[arg(long)]
+    even_if_private: bool,
     #[command(flatten)]
     location: Location,
     #[command(flatten)]
@@ -137,6 +141,11 @@ pub struct Export {
 impl Export {
     pub(crate) async fn run(self, assets: Assets) -> Result<()> {
         with_wall(self.location, Flags::from_env().with(self.site), OpenMode::Read, async |wall| {
+            ensure!(
+                self.even_if_private || !wall.settings().is_private(),
+                "this wall is private, and an export has no access link, so anyone who can reach it sees the pictures; to export it anyway, add --even-if-private"
+            );
+            let unreviewed = by_status::count_unreviewed(wall.db()).await?;
             let (site, mut viewer) = site::for_export(wall).await?;
             viewer.extend(app_files(&site, assets)?);
             let ExportOutcome { summary, damaged } =
@@ -146,6 +155,9 @@ impl Export {
                 format_count(summary.pictures, "picture"),
                 self.dir.display()
             );
+            if unreviewed > 0 {
+                println!("Left out {} that nobody has reviewed.", format_count(unreviewed, "picture"));
+            }
             for picture in &damaged {
                 println!("picture {picture} is damaged, so tiles of it are blank in the export");
             }

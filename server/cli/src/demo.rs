@@ -41,14 +41,16 @@ impl Demo {
             stop_on_signal(wall)?;
             ClockWatcher::start(wall.db(), wall.jobs()).await?;
             let (counts, settings) = (PictureCounts::read(wall.db()).await?, wall.settings());
+            let cell = settings.cell_size();
+            let tiles = self.tiles.next_multiple_of(cell.map_or(1, |cell| cell.tiles()));
             let remedy =
                 if settings.shape.is_some() { "enlarge its shape" } else { "raise --capacity" };
             counts
-                .ensure_room(&settings, PictureCost { tiles: self.tiles, queued_bytes: 0 }, false)
+                .ensure_room(&settings, PictureCost { tiles, queued_bytes: 0 }, false)
                 .map_err(|refusal| anyhow::anyhow!("{refusal} Ask for fewer, or {remedy}."))?;
-            let (bar, started) = (bar("Tiles", self.tiles), Instant::now());
+            let (bar, started) = (bar("Tiles", tiles), Instant::now());
             let roomy = demo::tiles_for_mixed_sizes(&settings, counts.free_tiles(&settings));
-            let designs = demo::designs(self.tiles, roomy, self.seed.unwrap_or_else(rand::random));
+            let designs = demo::designs(tiles, cell, roomy, self.seed.unwrap_or_else(rand::random));
             let designs = designs.inspect(move |design| bar.inc(design.weight()));
             let import = imports::find_or_begin_demo(wall.db()).await?;
             let options = bulk::AddOptions {
@@ -65,9 +67,9 @@ impl Demo {
                 HumanDuration(started.elapsed())
             );
             ensure!(
-                added.tiles == self.tiles,
+                added.tiles == tiles,
                 "stopped early; `--tiles {}` adds the rest",
-                self.tiles - added.tiles
+                tiles - added.tiles
             );
             Ok(())
         })

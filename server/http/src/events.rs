@@ -20,7 +20,7 @@ use tilewall_shared::{
 };
 use utoipa_axum::routes;
 
-use super::{AppState, Reply, Routes, headers};
+use super::{AppState, Reply, Routes, access::Visit, headers};
 
 /// The minimum time between two events to one listener. Changes in between are merged into one.
 const MIN_EVENT_INTERVAL: Duration = Duration::from_millis(400);
@@ -41,6 +41,7 @@ struct SinceQuery {
     responses((status = 200, content_type = "text/event-stream"), (status = 503, body = ErrorBody)))]
 async fn events(
     app: AppState,
+    visit: Visit,
     Query(query): Query<SinceQuery>,
     request: HeaderMap,
 ) -> Reply<impl IntoResponse> {
@@ -60,7 +61,10 @@ async fn events(
             Some((event, (log, Some(update.wall.version), slot, false)))
         },
     );
-    let events = Sse::new(updates.take_until(app.wall.jobs().shutdown().clone().cancelled_owned()))
+    let (mut settings, shutdown) =
+        (app.wall.live_settings.subscribe(), app.wall.jobs().shutdown().clone());
+    let locked_out = async move { _ = settings.wait_for(|now| !visit.is_valid(now)).await };
+    let events = Sse::new(updates.take_until(shutdown.run_until_cancelled_owned(locked_out)))
         .keep_alive(KeepAlive::new());
     // Without this, nginx holds events back until its buffer is full.
     Ok(([("x-accel-buffering", "no")], events))

@@ -1,6 +1,7 @@
 //! The HTTP routes. Handlers extract, authorise and delegate; they run no SQL and process no
 //! pixels.
 
+mod access;
 mod artwork;
 pub mod assets;
 mod auth;
@@ -21,6 +22,7 @@ pub mod pages;
 mod paging;
 mod picture_images;
 mod pictures;
+mod pictures_zip;
 mod proxies;
 mod search;
 mod settings;
@@ -53,7 +55,7 @@ use tower_http::{catch_panic::CatchPanicLayer, csrf::CsrfLayer};
 use utoipa_axum::router::OpenApiRouter;
 
 use self::{
-    assets::Assets, budget::ConnectionBudget, error::ApiError, proxies::Proxies,
+    access::Gate, assets::Assets, budget::ConnectionBudget, error::ApiError, proxies::Proxies,
     shared_address::SharedAddressDetector,
 };
 
@@ -139,7 +141,9 @@ fn router(app: &SharedApp) -> Result<axum::Router> {
     }
     let cross_site = |_| ApiError::from(Refusal::CrossSite).into_response();
     let route_groups = [
+        access::routes(),
         pictures::routes(),
+        pictures_zip::routes(),
         picture_images::routes(),
         upload::routes(),
         browse::routes(),
@@ -162,9 +166,13 @@ fn router(app: &SharedApp) -> Result<axum::Router> {
         csrf.with_rejection_response(cross_site),
         middleware::from_fn_with_state(app.clone(), client::identify_browser),
     );
+    let refusals = axum::Router::new().fallback(access::refuse).layer(layers.clone());
+    let (gate_app, refusals) = (app.clone(), refusals.with_state(app.clone()));
+    let gate = move |routes| Gate { app: gate_app.clone(), routes, refusals: refusals.clone() };
     let site = route_groups.into_iter().fold(Routes::new(), Routes::merge);
     let site = site.fallback(pages::not_found).layer(layers);
     // Chunk and tile routes bypass the layers above: they are most of the traffic, and need none.
     let (router, openapi) = site.merge(images::routes()).split_for_parts();
+    let router = router.layer(tower::layer::layer_fn(gate));
     Ok(integrations::finish_router(router, openapi).with_state(app.clone()))
 }

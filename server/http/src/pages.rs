@@ -21,7 +21,9 @@ use utoipa_axum::routes;
 
 use self::page::InitialView;
 use super::{
-    ApiError, App, AppState, Reply, Routes, headers,
+    ApiError, App, AppState, Reply, Routes,
+    access::{self, Visit},
+    headers,
     pictures::{find_record, public_view},
 };
 
@@ -52,23 +54,28 @@ pub(super) fn origin(app: &App, request: &HeaderMap) -> String {
 /// Renders the app's page. This works with the database down, so the app can report the outage.
 async fn render(
     app: &App,
+    visit: &Visit,
     request: &HeaderMap,
     uri: &Uri,
     opening: Option<InitialView>,
 ) -> Reply<Html<String>> {
-    let public_url = || app.settings.public_url.clone();
-    let site = site::current(&app.wall, public_url()).await;
-    let site = site.unwrap_or_else(|_| site::from_cached_settings(&app.wall, public_url()));
+    let cached = |_| site::from_cached_settings(&app.wall, app.settings.public_url.clone());
+    let site = visit.site(app).await.unwrap_or_else(cached);
     let languages = PageLanguages::negotiated(&site, headers::accept_language(request));
     let page = AppPage::for_request(&site, languages, origin(app, request), uri.path(), opening);
     Ok(Html(page.render()?))
 }
 
-async fn plain_page(app: AppState, request: HeaderMap, uri: Uri) -> Reply<Html<String>> {
-    render(&app, &request, &uri, None).await
+async fn plain_page(
+    app: AppState,
+    visit: Visit,
+    request: HeaderMap,
+    uri: Uri,
+) -> Reply<Html<String>> {
+    render(&app, &visit, &request, &uri, None).await
 }
 
-async fn wall_page(app: AppState, request: HeaderMap, uri: Uri) -> Reply<Response> {
+async fn wall_page(app: AppState, visit: Visit, request: HeaderMap, uri: Uri) -> Reply<Response> {
     let embedded = uri.path().starts_with("/embed");
     // Read the version before the picture, so that the page cannot miss a change to the picture.
     let update = app.feed.wall(0).await.ok().map(|_| app.feed.initial_update());
@@ -82,7 +89,7 @@ async fn wall_page(app: AppState, request: HeaderMap, uri: Uri) -> Reply<Respons
         .filter(|_| status == StatusCode::OK || !embedded)
         .map(|update| InitialView { update, subject, picture, embedded });
     let policy = embedded.then_some([(header::CONTENT_SECURITY_POLICY, headers::EMBED_CSP)]);
-    Ok((status, policy, render(&app, &request, &uri, opening).await?).into_response())
+    Ok((status, policy, render(&app, &visit, &request, &uri, opening).await?).into_response())
 }
 
 /// Returns the area named by a `/p/{id}` or `/t/{x}/{y}` path, and the picture there.
@@ -109,15 +116,20 @@ async fn resolve_path(app: &App, path: &str) -> Reply<(Option<Rect>, Option<Pict
 /// clients get a JSON error.
 pub(super) async fn not_found(
     app: AppState,
+    visit: Visit,
     request: HeaderMap,
     uri: Uri,
 ) -> Reply<impl IntoResponse> {
-    let wants_page =
-        request.get(header::ACCEPT).is_some_and(|kinds| kinds.as_bytes().starts_with(b"text/html"));
-    if !wants_page || uri.path().starts_with("/api/") {
+    if !is_navigation(&request, &uri) {
         return Err(Refusal::NoSuchAddress.into());
     }
-    Ok((StatusCode::NOT_FOUND, render(&app, &request, &uri, None).await?))
+    Ok((StatusCode::NOT_FOUND, render(&app, &visit, &request, &uri, None).await?))
+}
+
+/// Returns whether a browser is asking for a page to show.
+pub(super) fn is_navigation(request: &HeaderMap, uri: &Uri) -> bool {
+    let accepted = headers::text(request, header::ACCEPT).unwrap_or_default();
+    accepted.starts_with("text/html") && !uri.path().starts_with("/api/")
 }
 
 async fn public_picture(app: &App, id: &str) -> Reply<Picture> {
@@ -128,15 +140,20 @@ async fn public_picture(app: &App, id: &str) -> Reply<Picture> {
 /// Returns the app's page, opened on a picture.
 #[utoipa::path(get, path = "/p/{id}", params(("id" = i64, Path)),
     responses((status = 200, content_type = "text/html"), (status = 404, content_type = "text/html"), (status = 410, content_type = "text/html")))]
-async fn picture_page(app: AppState, request: HeaderMap, uri: Uri) -> Reply<Response> {
-    wall_page(app, request, uri).await
+async fn picture_page(
+    app: AppState,
+    visit: Visit,
+    request: HeaderMap,
+    uri: Uri,
+) -> Reply<Response> {
+    wall_page(app, visit, request, uri).await
 }
 
 /// Returns the app's page, opened on a tile.
 #[utoipa::path(get, path = "/t/{x}/{y}", params(("x" = u32, Path), ("y" = u32, Path)),
     responses((status = 200, content_type = "text/html"), (status = 404, content_type = "text/html")))]
-async fn tile_page(app: AppState, request: HeaderMap, uri: Uri) -> Reply<Response> {
-    wall_page(app, request, uri).await
+async fn tile_page(app: AppState, visit: Visit, request: HeaderMap, uri: Uri) -> Reply<Response> {
+    wall_page(app, visit, request, uri).await
 }
 
 /// Returns a 1200×630 link preview of a picture among its neighbours.
@@ -163,10 +180,10 @@ async fn wall_preview(app: AppState, request: HeaderMap) -> Reply<Response> {
     Ok(headers::image(&request, jpeg, "image/jpeg", headers::SHORT_CACHE))
 }
 
-/// Returns a QR code that links to the upload page.
+/// Returns a QR code that links to the upload page. On a private wall it holds the access link.
 #[utoipa::path(get, path = "/qr.svg", responses((status = 200, content_type = "image/svg+xml")))]
-async fn qr_code(app: AppState, request: HeaderMap) -> Reply<impl IntoResponse> {
-    let url = format!("{}/add", origin(&app, &request));
+async fn qr_code(app: AppState, visit: Visit, request: HeaderMap) -> Reply<impl IntoResponse> {
+    let url = access::link_for_adding(&app, &request, &visit);
     let code = QrCode::new(url).map_err(|_too_long| Refusal::HostTooLong)?;
     Ok(([(header::CONTENT_TYPE, "image/svg+xml")], code.render::<svg::Color>().build()))
 }

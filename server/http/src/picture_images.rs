@@ -12,11 +12,10 @@ use axum::{
 };
 use futures::{Stream, StreamExt, TryStreamExt, stream};
 use serde::Deserialize;
-use tilewall_pixels::{PngStream, media_type};
+use tilewall_pixels::media_type;
 use tilewall_shared::{
     api::{ErrorBody, Picture},
     full::FullFile,
-    grid::TILE_PX,
     refusal::Refusal,
     status::Status,
 };
@@ -33,8 +32,6 @@ use super::{
 
 /// A PNG of up to this many tiles (4 MB of pixels) is encoded in one piece and cached.
 const MAX_CACHED_TILES: u64 = 256;
-/// The tiles in each band of a larger PNG. A band always has at least one full row of tiles.
-const BAND_TILES: u32 = 64;
 
 pub(crate) fn routes() -> Routes {
     Routes::new().routes(routes!(image)).routes(routes!(frames)).routes(routes!(tiles_png))
@@ -50,13 +47,19 @@ struct ImageQuery {
 }
 
 /// Returns the full picture, or the pixels of the picture's tiles if none is kept. A receipt gives
-/// no access to a picture that is rejected, removed or quarantined.
+/// no access to a picture that is rejected, removed or quarantined. With `downloads: none`, visitors
+/// get at most 2,048 pixels a side.
 #[utoipa::path(get, path = "/api/pictures/{id}/image", params(("id" = i64, Path), ImageQuery),
     responses((status = 200, content(("image/jpeg"), ("image/webp"), ("image/png"))), (status = 304), (status = 404, body = ErrorBody), (status = 410, body = ErrorBody)))]
 async fn image(Query(query): Query<ImageQuery>, viewing: Viewing) -> Reply<Response> {
     let Viewing { app, picture, .. } = &viewing;
-    let image = match (query.side, picture.full) {
-        (Some(side), _) => app.images.rendition(picture, side.get()).await?,
+    let reduced = picture
+        .full
+        .filter(|_| !viewing.is_privileged)
+        .and_then(|full| full.reduced_for_visitors(app.wall.settings().downloads));
+    let sides = [query.side.map(NonZeroU32::get), reduced.map(|(_, side)| side)];
+    let image = match (sides.into_iter().flatten().min(), picture.full) {
+        (Some(side), _) => app.images.rendition(picture, side).await?,
         (None, Some(full)) => app.images.full_file(picture, full.main_file()).await?,
         (None, None) => PictureImage::Tiles,
     };
@@ -84,6 +87,8 @@ struct Viewing {
     app: SharedApp,
     request: HeaderMap,
     picture: Picture,
+    /// Whether the client is staff, or the picture's contributor.
+    is_privileged: bool,
     /// The picture's digest, which is the ETag of an image that is sent in parts.
     tag: u64,
     caching: HeaderValue,
@@ -98,7 +103,7 @@ impl FromRequestParts<SharedApp> for Viewing {
         let Path(id) =
             id.map_err(|rejection| Refusal::BadRequest { cause: rejection.body_text() })?;
         let record = find_record(app, id).await?;
-        let privileged = match record.picture.status {
+        let is_privileged = match record.picture.status {
             Status::Erased => return Err(Refusal::Erased.into()),
             Status::Quarantined => caller.staff().is_some_and(|staff| staff.admin),
             Status::Rejected | Status::Removed => caller.staff().is_some(),
@@ -108,9 +113,16 @@ impl FromRequestParts<SharedApp> for Viewing {
         };
         let tag =
             record.digest.context("a picture that is not erased has no digest")?.cast_unsigned();
-        let picture = if privileged { record.picture } else { public_view(record)? };
+        let picture = if is_privileged { record.picture } else { public_view(record)? };
         let caching = if caller.is_anonymous() { headers::SHORT_CACHE } else { headers::PRIVATE };
-        Ok(Self { app: app.clone(), request: parts.headers.clone(), picture, tag, caching })
+        Ok(Self {
+            app: app.clone(),
+            request: parts.headers.clone(),
+            picture,
+            is_privileged,
+            tag,
+            caching,
+        })
     }
 }
 
@@ -126,40 +138,23 @@ impl Viewing {
                 let png = self.app.images.picture(&self.picture).await?;
                 Ok(headers::image(&self.request, png, "image/png", self.caching))
             }
-            PictureImage::Tiles => self.stream_png(),
+            PictureImage::Tiles => {
+                let bands = self.app.images.clone().png_parts(&self.picture)?;
+                Ok(self.stream(bands, "image/png"))
+            }
         }
     }
 
     async fn stream_file(self, file: StoredFile) -> Reply<Response> {
-        let (first, length) = (self.app.images.read_piece(&file, 0).await?, file.length());
+        let length = file.length();
+        let mut rest = self.app.images.clone().file_parts(file).boxed();
+        let first = rest.try_next().await?.context("a stored file has no piece")?;
         let content_type = media_type(&first);
-        let rest = stream::try_unfold((self.app.clone(), file, 1), async |(app, file, index)| {
-            if index == file.piece_count() {
-                return Ok(None);
-            }
-            let piece = app.images.read_piece(&file, index).await?;
-            Ok(Some((piece, (app, file, index + 1))))
-        });
         let mut response = self.stream(stream::once(async { Ok(first) }).chain(rest), content_type);
         if response.status().is_success() {
             response.headers_mut().insert(header::CONTENT_LENGTH, length.into());
         }
         Ok(response)
-    }
-
-    fn stream_png(self) -> Reply<Response> {
-        let Picture { id, width, height, .. } = self.picture;
-        let png = PngStream::new(width * TILE_PX, height * TILE_PX)?;
-        let bands =
-            stream::try_unfold((self.app.clone(), png, 0), move |(app, png, row)| async move {
-                if row == height {
-                    return Ok(None);
-                }
-                let end = height.min(row + (BAND_TILES / width).max(1));
-                let (band, png) = app.images.encode_rows(id, row..end, png).await?;
-                Ok(Some((band.into(), (app, png, end))))
-            });
-        Ok(self.stream(bands, "image/png"))
     }
 
     /// Responds with the parts, checking before each is sent that the picture is not taken down.
@@ -168,7 +163,7 @@ impl Viewing {
         parts: impl Stream<Item = Result<Bytes>> + Send + 'static,
         content_type: &'static str,
     ) -> Response {
-        let Self { app, request, picture: Picture { id, status, .. }, tag, caching } = self;
+        let Self { app, request, picture: Picture { id, status, .. }, tag, caching, .. } = self;
         let checked = parts.and_then(move |part| {
             let app = app.clone();
             async move {

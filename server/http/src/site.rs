@@ -9,7 +9,7 @@ use axum::{
 };
 use serde_json::{Map, Value};
 use tilewall_moderation::site::{
-    self, PageLanguages,
+    PageLanguages,
     changes::{self, SiteImageKind},
     documents::{self, Hosting},
 };
@@ -23,6 +23,7 @@ use utoipa_axum::routes;
 
 use super::{
     AppState, Reply, Routes,
+    access::Visit,
     auth::Admin,
     headers, pages,
     staff_form::{OneFile, StaffForm},
@@ -40,15 +41,16 @@ pub(crate) fn routes() -> Routes {
         .routes(routes!(test_webhook))
         .merge(images.layer(DefaultBodyLimit::disable()));
     Document::ALL.into_iter().fold(routes, |routes, document| {
-        let text_page = move |app, request, uri| document_page(document, app, request, uri);
+        let text_page =
+            move |app, visit, request, uri| document_page(document, app, visit, request, uri);
         routes.route(&Hosting::Server.url_of(document), get(text_page))
     })
 }
 
 /// Returns the wall's public settings, and whether it is accepting uploads.
 #[utoipa::path(get, path = "/api/site", responses((status = 200, body = Site)))]
-async fn read_site(app: AppState) -> Reply<Json<Site>> {
-    Ok(Json(site::current(&app.wall, app.settings.public_url.clone()).await?))
+async fn read_site(app: AppState, visit: Visit) -> Reply<Json<Site>> {
+    Ok(Json(visit.site(&app).await?))
 }
 
 /// Returns the wall's logo, or 404 if it has none.
@@ -65,13 +67,14 @@ async fn logo(app: AppState, request: HeaderMap) -> Reply<Response> {
 async fn document_page(
     document: Document,
     app: AppState,
+    visit: Visit,
     request: HeaderMap,
     uri: Uri,
 ) -> Reply<Response> {
-    let site = site::current(&app.wall, None).await?;
+    let site = visit.site(&app).await?;
     let settings = app.wall.settings();
     if !documents::exists(document, &settings, Hosting::Server) {
-        return Ok(pages::not_found(app, request, uri).await?.into_response());
+        return Ok(pages::not_found(app, visit, request, uri).await?.into_response());
     }
     // `public/look.js` adds `?lang=` if the visitor has chosen another language than the browser's.
     let chosen = uri.query().and_then(|query| query.strip_prefix("lang="));
@@ -89,7 +92,7 @@ async fn read_settings(app: AppState, _: Admin) -> Reply<Json<Settings>> {
     Ok(Json(Settings::clone(&app.wall.settings())))
 }
 
-/// Updates the given settings atomically. A null value resets a setting to its default.
+/// Updates the given settings atomically. A null value resets a setting to the default of the wall's kind.
 #[utoipa::path(patch, path = "/api/admin/settings", request_body = Settings,
     responses((status = 200, body = Settings), (status = "4XX", body = ErrorBody)))]
 async fn change_settings(

@@ -58,16 +58,19 @@ async fn upload(
     app.intake.admit(uploader, UploadPurpose::Upload).await?;
     app.wall.backend.ensure_disk_space()?;
     let (file, fields) = form.read(&app).await?;
-    let (size, cropping) = (fields.size()?, fields.cropping()?);
-    app.intake.check_size(size, &uploader)?;
     let settings = app.wall.settings();
+    let wanted =
+        PictureRequest::for_wall(&settings, Sizing::Exact(fields.size()?), fields.cropping()?);
+    app.intake.check_size(wanted.size.largest(), &uploader)?;
+    let taken = fields.taken()?;
     fields.check_licence(settings.licence.as_deref().unwrap_or_default())?;
     let text = PictureText { caption: fields.caption, author: fields.author, link: fields.link };
     let text = text.validate(&settings.limits())?;
     app.intake.check_text_fields(&text, &uploader)?;
-    let wanted =
-        PictureRequest { size: Sizing::Exact(size), cropping, keep: Keep::from(&*settings) };
-    let (prepared, _memory) = app.decoding.prepare(file, wanted, text).await?;
+    let (mut prepared, _memory) = app.decoding.prepare(file, wanted, text).await?;
+    if let Some(full) = &mut prepared.full {
+        full.taken = taken.or(full.taken);
+    }
     Ok((StatusCode::CREATED, Json(app.intake.accept(prepared, uploader, key).await?)))
 }
 
@@ -81,7 +84,12 @@ async fn retry(
 ) -> Reply<Uploaded> {
     app.intake.admit(uploader, UploadPurpose::Repeat).await?;
     let (file, fields) = form.read(app).await?;
-    let size = fields.size()?;
+    let wanted = PictureRequest::for_wall(
+        &app.wall.settings(),
+        Sizing::Exact(fields.size()?),
+        fields.cropping()?,
+    );
+    let size = wanted.size.largest();
     // The stored picture says how to decode the file, since the wall's settings may have changed.
     let stored = pictures::get(app.wall.db(), earlier.response.id).await?;
     let stored = stored.filter(|stored| stored.picture.size() == size).ok_or(Refusal::KeyReused)?;
@@ -89,11 +97,7 @@ async fn retry(
         .picture
         .full
         .map(|full| Keep { pixels: full.width.max(full.height), animations: full.animated });
-    let wanted = PictureRequest {
-        size: Sizing::Exact(size),
-        cropping: fields.cropping()?,
-        keep: keep.unwrap_or_default(),
-    };
+    let wanted = PictureRequest { keep: keep.unwrap_or_default(), ..wanted };
     let (prepared, _memory) = app.decoding.prepare(file, wanted, PictureText::default()).await?;
     Ok(earlier.repeat(&prepared)?)
 }

@@ -1,4 +1,4 @@
-//! Contact sheets: batches of the oldest unleased pending pictures, each leased to one reviewer.
+//! Contact sheets: batches of the oldest unleased pictures that await review, each leased to one reviewer.
 
 mod table;
 
@@ -12,7 +12,6 @@ use tilewall_shared::{
         moderation::{SHEET_SIZE, Sheet, SheetRequest},
     },
     refusal::Refusal,
-    status::Status,
 };
 use tilewall_wall::{
     OpenWall,
@@ -90,7 +89,7 @@ pub async fn lease(wall: &OpenWall, staff: &Staff, request: SheetRequest) -> Res
     })
 }
 
-/// Loads the pictures that are still pending. Some may have been decided on since they were leased.
+/// Loads the pictures that still await review. Some may have been decided on since they were leased.
 async fn load_pending(
     wall: &OpenWall,
     staff: &Staff,
@@ -98,12 +97,13 @@ async fn load_pending(
     hints: &ReviewHints,
 ) -> Result<Vec<Picture>> {
     let mut pictures = gallery::load(wall.db(), staff, ids).await?;
-    pictures.retain(|picture| picture.status == Status::Pending);
+    pictures.retain(Picture::awaits_review);
     flags::add_warnings(&mut pictures, hints);
     Ok(pictures)
 }
 
-/// Selects the oldest unleased pictures, each followed by its exact duplicates in the queue.
+/// Selects the oldest unleased pictures, each followed by its exact duplicates in the queue. Those
+/// that are already shown come last, since nobody is waiting for them.
 async fn select_pictures(
     tx: &mut Tx,
     reviewer: ReviewerId,
@@ -112,8 +112,10 @@ async fn select_pictures(
     let oldest = table::oldest_free(tx, reviewer, count).await?;
     let mut copies = table::free_duplicates(tx, reviewer, &oldest, count).await?;
 
+    let shown = table::oldest_free_unreviewed(tx, reviewer, count - oldest.len()).await?;
+
     let (mut chosen, mut tiles) = (Vec::new(), 0);
-    for candidate in oldest {
+    for candidate in oldest.into_iter().chain(shown) {
         let digest = candidate.digest;
         for candidate in
             std::iter::once(candidate).chain(copies.extract_if(.., |copy| copy.digest == digest))

@@ -3,6 +3,7 @@
 use tilewall_shared::{
     crop::reduced_to,
     full::{FullFile, FullPicture, SAMPLE_FRAME_SIDE},
+    taken::TakenAt,
 };
 
 use crate::{DamagedImage, EncodeError, Raster};
@@ -17,6 +18,7 @@ const MAX_LOSSLESS_RENDITION_PIXELS: u32 = 256 * 256;
 pub struct EncodedFull {
     pub description: FullPicture,
     pub files: Vec<(FullFile, Vec<u8>)>,
+    pub taken: Option<TakenAt>,
 }
 
 impl EncodedFull {
@@ -40,7 +42,7 @@ impl EncodedFull {
             };
             files.push((file, bytes));
         }
-        Ok(Self { description, files })
+        Ok(Self { description, files, taken: None })
     }
 
     pub fn bytes(&self) -> u64 {

@@ -6,7 +6,7 @@ use std::{fs, io::Cursor};
 use image::{ImageFormat, Rgba, RgbaImage};
 use tilewall_pixels::{
     Raster,
-    decode::{Cropping, DecodeLimits, Decoder, Error, Keep, PictureRequest, Sizing},
+    decode::{Cropping, DecodeLimits, Decoder, Error, PictureRequest, Sizing},
 };
 use tilewall_shared::{
     crop::{Area, Crop, CropMode, RotateFlip},
@@ -36,7 +36,7 @@ fn png(width: u32, height: u32, pixel: impl Fn(u32, u32) -> [u8; 4]) -> Vec<u8> 
 }
 
 fn request(size: Size, cropping: Cropping) -> PictureRequest {
-    PictureRequest { size: Sizing::Exact(size), cropping, keep: Keep::default() }
+    PictureRequest::new(Sizing::Exact(size), cropping)
 }
 
 fn decode(file: &[u8], size: Size, cropping: Cropping) -> Result<Raster, Error> {

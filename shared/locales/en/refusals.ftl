@@ -130,6 +130,7 @@ turn-without-crop = `flip` and `rotate` need a `crop` or a `window`.
 bad-crop-mode = `crop_mode` is auto, centre or fit.
 two-crops = Give only one of `crop`, `window` and `crop_mode`.
 bad-crop = `crop` or `window` is x,y,width,height in fractions of the picture, such as 0.25,0,0.5,1.
+bad-taken-at = `taken_at` is a date and time with no time zone, such as 2027-06-12T18:03:11.
 licence-changed = The wall's licence has changed. Please read it and send again.
 
 ## An upload's file
@@ -167,6 +168,7 @@ field-name =
         [Width] width
         [Height] height
         [Crop] crop
+        [Time] time
         [Reason] reason
         [Explanation] explanation
         [Contact] contact

@@ -7,6 +7,13 @@ cannot-start = The wall could not start. It needs JavaScript and WebAssembly.
 needs-web-server = This wall needs a web server, because browsers do not run its viewer from a folder. Upload the folder to any web host, or run this command in it and open the address that it prints:
 see-overview = See an overview, which needs no server
 
+## Shown to a visitor who does not have a private wall's link
+
+locked-title = This wall is private
+locked-advice = To see it, scan the QR code or open the link that the host gave you. If that worked before, the link has been replaced, so ask for the new one.
+locked-own-pictures = Pictures that I sent
+locked-sign-in = Host's sign-in
+
 ## Previews of shared links. $wall is the wall's name.
 
 default-description = A wall of pictures that anyone can add to.
@@ -44,7 +51,7 @@ privacy-notice =
 
     # What is kept, and for how long
 
-    - **Your picture, caption, name and link** are kept with the date until you withdraw them or a moderator takes them down. Only what the preview showed you is stored, which is the whole picture if the wall keeps full pictures and you did not crop it. The file's name, place and camera details are not stored. Once approved they are public, and anyone can copy them.
+    - **Your picture, caption, name and link** are kept with the date until you withdraw them or a moderator takes them down. Only what the preview showed you is stored, which is the whole picture if the wall keeps full pictures and you did not crop it. A full picture keeps the time at which it was taken. The file's name, place and camera details are not stored. Once your picture is on the wall, anyone who may see the wall can copy it. On a private wall, that is everyone who has its link.
     - **A picture that you withdraw** is hidden at once, and leaves the wall's files within 24 hours. One that is rejected or removed is erased after 7 days. Its number, size and dates stay, with the moderator's reason.
     - **A picture that may be illegal** is hidden, and kept until an admin erases it. Of a picture that is blocked, a fingerprint and a 16-pixel thumbnail stay for as long as the block does.
     - **Your address and browser** are not stored as such. When you send a picture or a report, a coded form of them is kept for 30 days, to limit floods and enforce bans. A ban keeps it for at most 30 days more.
@@ -53,7 +60,7 @@ privacy-notice =
 
     # In your browser
 
-    - One cookie holds a random number for a year, so that limits count for you and not for everyone on your network. Moderators get a second one, for 14 days.
+    - One cookie holds a random number for a year, so that limits count for you and not for everyone on your network. Opening a private wall's link sets another, also for a year. Moderators get one for 14 days.
     - Your receipts, the name, link and size that you last gave, and your language and theme stay in your browser. So does a picture that you have not sent yet. Clearing this site's data removes them.
 
     # Beyond the wall itself

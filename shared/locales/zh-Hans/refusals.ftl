@@ -104,6 +104,7 @@ turn-without-crop = `flip` 和 `rotate` 须与 `crop` 或 `window` 一起使用�
 bad-crop-mode = `crop_mode` 须为 auto、centre 或 fit。
 two-crops = `crop`、`window` 和 `crop_mode` 只能提供其中一个。
 bad-crop = `crop` 或 `window` 须为按图片比例表示的 x,y,width,height，例如 0.25,0,0.5,1。
+bad-taken-at = `taken_at` 是不带时区的日期和时间，例如 2027-06-12T18:03:11。
 licence-changed = 许可协议已更改，请阅读后重新发送。
 
 ## An upload's file
@@ -131,6 +132,7 @@ field-name =
         [Width] 宽度
         [Height] 高度
         [Crop] 裁剪参数
+        [Time] 时间
         [Reason] 理由
         [Explanation] 说明
         [Contact] 联系方式

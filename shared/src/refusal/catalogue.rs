@@ -75,6 +75,7 @@ refusals! {
     BadCrop => 422 "bad_crop";
     BadCropMode => 422 "bad_crop";
     TwoCrops => 422 "bad_crop";
+    BadTakenAt => 422 "bad_time";
     LicenceChanged => 409 "licence_changed";
 
     // An upload's file.

@@ -12,6 +12,7 @@ pub enum Field {
     Width,
     Height,
     Crop,
+    Time,
     Reason,
     Explanation,
     Contact,

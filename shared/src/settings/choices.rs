@@ -1,6 +1,6 @@
 //! The values of the settings that are a choice between a few words.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, de::IntoDeserializer};
 
 /// What a wall is for. It picks the wording, and a preset of other settings.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -11,6 +11,14 @@ pub enum WallKind {
     Archive,
     Event,
     Collection,
+}
+
+impl std::str::FromStr for WallKind {
+    type Err = serde::de::value::Error;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        Self::deserialize(name.into_deserializer())
+    }
 }
 
 /// Who may see the wall. The stricter value sorts first.

@@ -3,8 +3,9 @@
 
 use crate::{
     api::Wall,
-    grid::Size,
+    grid::{Rect, Size},
     limits::{Limits, MB},
+    refusal::Refusal,
 };
 
 /// The kind of value that a setting accepts.
@@ -126,6 +127,12 @@ impl Settings {
     /// Returns the footprint that every picture gets, unless contributors choose their own.
     pub fn cell_size(&self) -> Option<Size> {
         (self.cell > 0).then(|| Size::new(self.cell, self.cell))
+    }
+
+    /// Refuses an area that would leave part of a cell free, since no picture could fill that part.
+    pub fn ensure_whole_cells(&self, Rect { x, y, width, height }: Rect) -> Result<(), Refusal> {
+        let is_whole = [x, y, width, height].iter().all(|it| it.is_multiple_of(self.cell.max(1)));
+        if is_whole { Ok(()) } else { Err(Refusal::NotWholeCells { cell: self.cell }) }
     }
 
     pub fn is_private(&self) -> bool {

@@ -8,6 +8,7 @@ const PHOTO_PIXELS: u32 = 4096;
 impl WallKind {
     /// The settings that choosing a kind writes.
     pub const PRESET_KEYS: &[Key] = &[
+        Key::Kind,
         Key::KeepPixels,
         Key::Animations,
         Key::Cell,

@@ -16,8 +16,10 @@ use crate::{
 const PAGES: &str = "/ /embed /embed/p/30000 /embed/t/150/70 /add /mine /display /r/1 /moderate \
     /moderate/reports /privacy";
 /// These depend on a background job that reads the whole wall by design: embedding every picture,
-/// and making a backup. The measurements cannot tell such a job from a request.
-const EXEMPT: [&str; 2] = ["GET /api/pictures/{id}/similar", "POST /api/admin/backups"];
+/// and making a backup. The measurements cannot tell such a job from a request. The ZIP file holds
+/// the whole wall.
+const EXEMPT: [&str; 3] =
+    ["GET /api/pictures/{id}/similar", "GET /pictures.zip", "POST /api/admin/backups"];
 const PASSWORD: &str = "correct horse";
 
 /// A walk through the routes, which records how many bytes the server read during each request.
@@ -63,14 +65,14 @@ impl<'a> Walk<'a> {
             /api/search?q=rosette /api/search?q=absent /tiles/150/70.webp /chunks/0/3/3.jpg \
             /wall.dzi /wall_files/14/3_3.jpg /p/30000 /t/150/70 \
             /p/30000/preview.jpg /preview.jpg /qr.svg /assets/app.css /healthz /metrics \
-            /api/status /api/events";
+            /api/status /api/events /api/access /enter/key /robots.txt";
         for path in paths.split(' ').chain(PAGES.split(' ')) {
             self.get(path).await;
         }
         let lists = "moderation/log moderation/overview moderation/lookalikes moderation/reports \
             moderation/imports moderation/operations admin/accounts admin/invitations admin/bans \
             admin/blocks admin/exemptions admin/actors admin/prints admin/quarantine \
-            admin/settings admin/settings/locked admin/content-search";
+            admin/settings admin/settings/locked admin/content-search admin/access";
         for list in lists.split(' ') {
             self.get(&format!("/api/{list}")).await;
         }
@@ -197,6 +199,7 @@ impl<'a> Walk<'a> {
     }
 
     async fn configure(&mut self) {
+        self.post("/api/admin/access", json!({})).await;
         let receiver = Receiver::start().await;
         let settings = json!({ "webhook_url": receiver.url, "shape": "256x256" });
         self.json(Method::PATCH, "/api/admin/settings", settings).await;

@@ -9,7 +9,7 @@ mod floods;
 mod model;
 mod operations;
 mod reports;
-mod rules;
+pub mod rules;
 mod sheets;
 mod sweeps;
 mod takedowns;
@@ -27,21 +27,21 @@ use crate::support::{Server, Wall, picture};
 
 /// Someone who uses the API, with the headers that say who they are.
 #[derive(Clone)]
-struct User<'a> {
+pub struct User<'a> {
     server: &'a Server,
     headers: Vec<(&'static str, String)>,
 }
 
 impl<'a> User<'a> {
-    fn anonymous(server: &'a Server) -> Self {
+    pub fn anonymous(server: &'a Server) -> Self {
         Self { server, headers: Vec::new() }
     }
 
-    fn bearer(server: &'a Server, secret: &str) -> Self {
+    pub fn bearer(server: &'a Server, secret: &str) -> Self {
         Self::anonymous(server).with("authorization", format!("Bearer {secret}"))
     }
 
-    fn admin(server: &'a Server) -> Self {
+    pub fn admin(server: &'a Server) -> Self {
         Self::bearer(server, &server.token)
     }
 
@@ -55,12 +55,12 @@ impl<'a> User<'a> {
         Self::keeping_cookie(server, &server.get("/api/site").send().await.unwrap())
     }
 
-    fn keeping_cookie(server: &'a Server, response: &Response) -> Self {
+    pub fn keeping_cookie(server: &'a Server, response: &Response) -> Self {
         let cookie = response.headers()[header::SET_COOKIE].to_str().unwrap();
         Self::anonymous(server).with("cookie", cookie.split(';').next().unwrap().into())
     }
 
-    fn with(mut self, name: &'static str, value: String) -> Self {
+    pub fn with(mut self, name: &'static str, value: String) -> Self {
         self.headers.push((name, value));
         self
     }
@@ -70,7 +70,7 @@ impl<'a> User<'a> {
         self.with("x-forwarded-for", address.into())
     }
 
-    async fn send(&self, request: RequestBuilder) -> Response {
+    pub async fn send(&self, request: RequestBuilder) -> Response {
         let request = self
             .headers
             .iter()
@@ -79,7 +79,7 @@ impl<'a> User<'a> {
     }
 
     /// `route` is a method and a path. A body of `null` is no body.
-    async fn call(&self, route: &str, body: Value) -> Response {
+    pub async fn call(&self, route: &str, body: Value) -> Response {
         let (method, path) = route.split_once(' ').unwrap();
         let request = self
             .server
@@ -88,26 +88,26 @@ impl<'a> User<'a> {
         self.send(if body.is_null() { request } else { request.json(&body) }).await
     }
 
-    async fn ok<T: DeserializeOwned>(&self, route: &str, body: Value) -> T {
+    pub async fn ok<T: DeserializeOwned>(&self, route: &str, body: Value) -> T {
         let response = self.call(route, body).await;
         let (status, text) = (response.status(), response.text().await.unwrap());
         assert!(status.is_success(), "{route} answered {status}: {text}");
         serde_json::from_str(if text.is_empty() { "null" } else { &text }).unwrap()
     }
 
-    async fn get<T: DeserializeOwned>(&self, path: &str) -> T {
+    pub async fn get<T: DeserializeOwned>(&self, path: &str) -> T {
         self.ok(&format!("GET {path}"), Value::Null).await
     }
 
-    async fn status(&self, route: &str, body: Value) -> u16 {
+    pub async fn status(&self, route: &str, body: Value) -> u16 {
         self.call(route, body).await.status().as_u16()
     }
 
-    async fn decide(&self, ids: &[PictureId], action: &str) -> Decided {
+    pub async fn decide(&self, ids: &[PictureId], action: &str) -> Decided {
         self.ok("POST /api/moderation/decisions", json!({ "ids": ids, "action": action })).await
     }
 
-    async fn revert(&self, entry: Option<EntryId>) -> Decided {
+    pub async fn revert(&self, entry: Option<EntryId>) -> Decided {
         self.ok("POST /api/moderation/reverts", json!({ "entries": [entry] })).await
     }
 
@@ -115,7 +115,7 @@ impl<'a> User<'a> {
         self.send(self.server.form(picture(seed, 1, 1).to_png(), &[])).await
     }
 
-    async fn upload(&self, seed: u64) -> Uploaded {
+    pub async fn upload(&self, seed: u64) -> Uploaded {
         let response = self.try_upload(seed).await;
         assert_eq!(response.status(), 201);
         response.json().await.unwrap()
@@ -131,7 +131,7 @@ impl<'a> User<'a> {
 }
 
 /// The message of a refusal that has this status.
-async fn refusal(response: Response, status: u16) -> String {
+pub async fn refusal(response: Response, status: u16) -> String {
     assert_eq!(response.status(), status);
     response.json::<ErrorBody>().await.unwrap().message
 }

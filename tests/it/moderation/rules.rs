@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::{Value, json};
 
 use super::User;
-use crate::support::{Wall, picture};
+use crate::support::{Server, Wall, picture};
 
 /// The status for no credentials, a receipt, a moderator and an admin, in that order.
 type Rule = [u16; 4];
@@ -27,6 +27,12 @@ const fn admins(status: u16) -> Rule {
 const RULES: &[(&str, Rule)] = &[
     ("GET /api/wall", anyone(200)),
     ("GET /api/site", anyone(200)),
+    ("GET /api/access", anyone(200)),
+    ("GET /enter/{key}", anyone(200)),
+    ("GET /robots.txt", anyone(200)),
+    ("GET /pictures.zip", [403, 403, 200, 200]),
+    ("GET /api/admin/access", admins(200)),
+    ("POST /api/admin/access", admins(200)),
     ("GET /api/changes", anyone(200)),
     ("GET /api/events", anyone(200)),
     ("GET /api/openapi.json", anyone(200)),
@@ -136,7 +142,7 @@ const RULES: &[(&str, Rule)] = &[
     ("DELETE /api/pictures/{id}", [401, 204, 403, 403]),
 ];
 
-fn filled(route: &str, id: &str) -> String {
+pub fn filled(route: &str, id: &str) -> String {
     let file = match route {
         _ if route.contains("/chunks/") => "0.jpg",
         _ if route.contains("/wall_files/") => "0_0.jpg",
@@ -146,21 +152,22 @@ fn filled(route: &str, id: &str) -> String {
     ["{x}", "{y}", "{level}", "{col}"].iter().fold(route, |route, name| route.replace(name, "0"))
 }
 
+/// Returns each route in the API's description, as a method and a path.
+pub async fn described_routes(server: &Server) -> BTreeSet<String> {
+    let description: Value = server.json("/api/openapi.json").await;
+    let mut routes = BTreeSet::new();
+    for (path, methods) in description["paths"].as_object().unwrap() {
+        let methods = methods.as_object().unwrap().keys();
+        routes.extend(methods.map(|method| format!("{} {path}", method.to_uppercase())));
+    }
+    routes
+}
+
 #[tokio::test]
 async fn every_route_has_a_rule_and_keeps_it() {
     let wall = Wall::new().await;
     let server = wall.serve(&[]).await;
-    let description: Value = server.json("/api/openapi.json").await;
-    let mut routes = BTreeSet::new();
-    for (path, methods) in description["paths"].as_object().unwrap() {
-        routes.extend(
-            methods
-                .as_object()
-                .unwrap()
-                .keys()
-                .map(|method| format!("{} {path}", method.to_uppercase())),
-        );
-    }
+    let routes = described_routes(&server).await;
     let ruled = RULES.iter().map(|(route, _)| route.to_string()).collect();
     let unmatched: Vec<_> = routes.symmetric_difference(&ruled).collect();
     assert!(unmatched.is_empty(), "each of these lacks a rule, or its route: {unmatched:?}");

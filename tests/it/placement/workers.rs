@@ -14,7 +14,7 @@ use tilewall_shared::{
 use tilewall_wall::{
     OpenWall,
     lifecycle::placing,
-    pictures::{self, NewPicture, PreparedPicture, counters, text::PictureText},
+    pictures::{self, Arrival, NewPicture, PreparedPicture, counters, text::PictureText},
     placement::{self, blocks},
 };
 
@@ -42,7 +42,7 @@ pub async fn approve(opened: &OpenWall, sizes: impl IntoIterator<Item = Size>) -
     let new = |(id, prepared)| NewPicture {
         id: PictureId(id),
         prepared,
-        place: None,
+        arrival: Arrival::Pending,
         licence: None,
         public: false,
         receipt_hash: None,

@@ -24,6 +24,8 @@ pub struct Backend {
     pub leases: Leases,
     pub location: Location,
     pub tuning: Tuning,
+    /// Whether this process created the wall.
+    pub is_new: bool,
 }
 
 impl Backend {

@@ -56,10 +56,12 @@ impl Backend {
         ensure!(!in_use || has_database(), orphaned_store_message(&store));
 
         let db = connect(&location).await?;
+        let mut is_new = false;
         if schema::format(&mut db.snapshot().await?).await?.is_none() {
             ensure!(!in_use, orphaned_store_message(&store));
             ensure!(may_create, no_wall_message(&location));
-            if identity::create(&db).await? && mode == OpenMode::Create {
+            is_new = identity::create(&db).await?;
+            if is_new && mode == OpenMode::Create {
                 notify_operator(format_args!(
                     "there was no wall in {}, so a new one was made",
                     describe(&location)
@@ -90,7 +92,7 @@ impl Backend {
 
         let identity = Identity::read(&db).await?;
         let store = store.paired_with(database);
-        Ok(Self { db, store, identity, jobs, leases, location, tuning })
+        Ok(Self { db, store, identity, jobs, leases, location, tuning, is_new })
     }
 }
 

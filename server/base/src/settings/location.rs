@@ -4,6 +4,7 @@ use std::{
 };
 
 use clap::{Args, value_parser};
+use tilewall_shared::settings::WallKind;
 
 /// Where a wall's database and store are. This type is not `Debug`, because the URLs may contain
 /// passwords.
@@ -13,6 +14,9 @@ pub struct Location {
     /// The data folder
     #[arg(long, env = "TILEWALL_DATA", value_name = "DIR", default_value = "./tilewall-data")]
     pub data: PathBuf,
+    /// What the wall is for, if this command creates it. An event's wall is private [default: archive]
+    #[arg(long, env = "TILEWALL_KIND", value_name = "archive|event|collection")]
+    pub kind: Option<WallKind>,
     /// postgres://… [default: SQLite in the data folder]
     #[arg(long, env = "TILEWALL_DATABASE", value_name = "URL", hide_env_values = true)]
     pub database: Option<String>,
@@ -57,6 +61,7 @@ impl Location {
     pub fn folder(data: impl Into<PathBuf>) -> Self {
         Self {
             data: data.into(),
+            kind: None,
             database: None,
             database_connections: DATABASE_CONNECTIONS,
             store: None,

@@ -7,6 +7,7 @@ use tilewall_shared::{
     api::{Picture, Site, Update, Uploads},
     grid::Rect,
     messages::{Message, common, server, wall},
+    settings::Access,
 };
 
 #[derive(Template)]
@@ -56,7 +57,9 @@ impl<'a> AppPage<'a> {
                 page.description = language.format(server::PictureDescription { author, wall });
             }
         }
-        Self { link: Some((origin, path)), opening, ..page }
+        // A private wall has no link previews.
+        let link = (site.access == Access::Public).then_some((origin, path));
+        Self { link, opening, ..page }
     }
 
     fn new(site: &'a Site, languages: PageLanguages, root: &'a str) -> Self {

@@ -5,6 +5,7 @@ use tilewall_shared::{
     crop::{Area, Crop, CropMode, RotateFlip},
     grid::Size,
     refusal::{Field, Refusal},
+    taken::TakenAt,
 };
 
 #[derive(Default, utoipa::ToSchema)]
@@ -36,6 +37,9 @@ pub(crate) struct UploadFields {
     /// Rotates the picture by 0, 90, 180 or 270 degrees clockwise. Requires `crop` or `window`.
     #[schema(value_type = Option<u32>)]
     pub rotate: Option<String>,
+    /// When the photo was taken, by the camera's clock. By default the file's Exif says.
+    #[schema(example = "2027-06-12T18:03:11")]
+    pub taken_at: Option<String>,
 }
 
 impl UploadFields {
@@ -69,6 +73,10 @@ impl UploadFields {
             }
             _ => Err(Refusal::TwoCrops),
         }
+    }
+
+    pub(crate) fn taken(&self) -> Result<Option<TakenAt>, Refusal> {
+        non_blank(&self.taken_at).map(str::parse).transpose()
     }
 
     /// Fails if the contributor was shown a licence other than `current`. Whitespace is ignored,

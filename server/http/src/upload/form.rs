@@ -72,6 +72,7 @@ impl UploadForm {
                 "crop_mode" => (refusal::Field::Crop, &mut fields.crop_mode, NUMBERS_LENGTH),
                 "rotate" => (refusal::Field::Crop, &mut fields.rotate, NUMBERS_LENGTH),
                 "flip" => (refusal::Field::Crop, &mut fields.flip, NUMBERS_LENGTH),
+                "taken_at" => (refusal::Field::Time, &mut fields.taken_at, NUMBERS_LENGTH),
                 _ if field.file_name().is_some() => return Err(Refusal::FileInWrongField.into()),
                 _ => continue,
             };

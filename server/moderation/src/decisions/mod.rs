@@ -164,7 +164,7 @@ async fn skip_if_wall_is_full(
         Some(size) => Some(shape::load_free_space(tx, size, Size::ONE).await?),
         None => None,
     };
-    for picture in pictures {
+    for picture in pictures.iter().filter(|picture| picture.state.status == Status::Pending) {
         let Some(outcome @ Ok(Status::Approved)) = outcomes.get_mut(&picture.id) else { continue };
         let left = free.checked_sub(if picture.public { picture.size.tiles() } else { 0 });
         let mut has_place = || {

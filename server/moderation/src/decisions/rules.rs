@@ -17,17 +17,21 @@ pub(crate) fn resulting_status(
     hidden_by_other: bool,
 ) -> Result<Status, SkipCause> {
     let status = picture.state.status;
+    // A picture that is shown unreviewed is in the queue, so it takes the queue's decisions too.
+    let is_unreviewed = picture.state.is_shown_unreviewed();
+    let any_status = decision.any_status || is_unreviewed;
     let action = match (decision.action, status) {
-        (Action::Reject, Status::Placed | Status::Removed) if decision.any_status => Action::Remove,
-        (Action::Remove, Status::Pending | Status::Approved | Status::Rejected)
-            if decision.any_status =>
-        {
+        (Action::Reject, Status::Placed | Status::Removed) if any_status => Action::Remove,
+        (Action::Remove, Status::Pending | Status::Approved | Status::Rejected) if any_status => {
             Action::Reject
         }
         (action, _) => action,
     };
-    let is_expected = decision.expect.is_none_or(|expected| expected == status);
-    if status.is_result_of(action) {
+    let is_expected = decision
+        .expect
+        .is_none_or(|expected| expected == status || expected == Status::Pending && is_unreviewed);
+    let is_late_approval = is_unreviewed && action == Action::Approve;
+    if status.is_result_of(action) && !is_late_approval {
         // Record a repeated decision anyway if it adds a blocklist entry, or if it must stay in
         // effect when the other moderator's decision is reverted.
         let lacks_block = decision.block && verdict != BlocklistVerdict::Blocked;
@@ -40,14 +44,19 @@ pub(crate) fn resulting_status(
     if !staff.may_see(status) {
         return Err(SkipCause::NeedsAdmin);
     }
-    let to = status.after(action).filter(|_| is_expected).ok_or(SkipCause::Changed)?;
+    let to = if is_late_approval { Some(status) } else { status.after(action) };
+    let to = to.filter(|_| is_expected).ok_or(SkipCause::Changed)?;
     match (to, verdict) {
         (Status::Approved | Status::Placed, BlocklistVerdict::Blocked) => Err(SkipCause::Blocked),
-        (Status::Approved, BlocklistVerdict::NearDuplicate) if !decision.despite_flags => {
+        (Status::Approved | Status::Placed, BlocklistVerdict::NearDuplicate)
+            if !decision.despite_flags =>
+        {
             Err(SkipCause::ResemblesBlocked)
         }
         // The picture kept its tiles, so it needs no placement worker.
-        (Status::Approved, BlocklistVerdict::Clear) if picture.place().is_some() => {
+        (Status::Approved, BlocklistVerdict::Clear)
+            if picture.place().is_some() && !is_late_approval =>
+        {
             Ok(Status::Placed)
         }
         _ => Ok(to),

@@ -3,18 +3,23 @@
 use std::{sync::Arc, time::Duration};
 
 use anyhow::Result;
-use tilewall_base::jobs::BatchHandler;
-use tilewall_shared::{api::PictureId, refusal::Refusal, status::Status};
+use tilewall_base::{
+    db::Tx,
+    jobs::{BatchHandler, Job},
+};
+use tilewall_shared::{api::PictureId, refusal::Refusal, settings::ReviewTime, status::Status};
 use tilewall_wall::{
-    OpenWall, blocklist, lifecycle,
+    OpenWall, blocklist,
+    lifecycle::{self, placing::Placer},
     packs::{
         staging,
         write::{self, UploadedPack},
     },
     pictures::{
-        self, NewPicture, PreparedPicture,
+        self, Arrival, NewPicture, PreparedPicture,
         counters::{self, ReservedIds},
     },
+    state::live_settings,
 };
 
 use super::{Uploader, ensure_same_picture, keys};
@@ -55,6 +60,8 @@ impl BatchHandler for UploadCommitter {
             batch.iter().filter(|it| it.stored_full.is_none()).count(),
         )
         .await?;
+        let arrival = arrival(wall, &mut tx).await?;
+        let (status, reviewed) = arrival.state();
         let with_key = batch.iter().filter(|upload| upload.has_key);
         let keys = with_key.map(|upload| upload.receipt_hash.clone()).collect();
         let mut known = keys::find(&mut tx, keys).await?;
@@ -72,26 +79,29 @@ impl BatchHandler for UploadCommitter {
                     ensure_same_picture(digest, &upload.prepared).map(|()| (id, status))
                 }
                 None => counts.ensure_room(&wall.settings(), cost, public).map(|()| {
-                    counts.tally(1, Status::Pending, false, cost, public);
+                    counts.tally(1, (status, reviewed), false, cost, public);
                     known.insert(
                         upload.receipt_hash.clone(),
-                        (id, Status::Pending, Some(upload.prepared.digest)),
+                        (id, status, Some(upload.prepared.digest)),
                     );
                     new.push((id, upload));
-                    (id, Status::Pending)
+                    (id, status)
                 }),
             });
         }
         let rows = new.iter().map(|&(id, upload)| NewPicture {
             id,
             prepared: &upload.prepared,
-            place: None,
+            arrival,
             licence,
             public: upload.uploader.is_public(),
             receipt_hash: Some(upload.receipt_hash.clone()),
         });
         let rows: Vec<_> = rows.collect();
         lifecycle::add(&mut tx, &rows, now).await?;
+        if arrival == Arrival::Unreviewed {
+            wall.jobs().wake_after_commit(&mut tx, Placer::NAME);
+        }
         let tiles: Vec<_> =
             new.iter().map(|(id, upload)| (*id, upload.prepared.tiles.as_slice())).collect();
         staging::add(&mut tx, &tiles).await?;
@@ -112,4 +122,12 @@ impl BatchHandler for UploadCommitter {
         );
         Ok(results)
     }
+}
+
+/// Returns where uploads go. The cached settings may be stale, so they are trusted only to ask for
+/// review. The caller holds the counters' lock, which a change of the settings takes too.
+async fn arrival(wall: &OpenWall, tx: &mut Tx) -> Result<Arrival> {
+    let reviews_after = wall.settings().review == ReviewTime::After
+        && live_settings::stored(tx).await?.review == ReviewTime::After;
+    Ok(if reviews_after { Arrival::Unreviewed } else { Arrival::Pending })
 }

@@ -12,7 +12,7 @@ use tilewall_base::{
 };
 use tilewall_pixels::{
     Raster,
-    decode::{self, Cropping, Decoder, Keep, PictureRequest, Sizing},
+    decode::{self, Cropping, Decoder, PictureRequest, Sizing},
 };
 use tilewall_shared::{
     crop::CropMode,
@@ -100,11 +100,7 @@ impl Decoding {
     /// media type.
     pub async fn preview(&self, file: SpooledFile) -> Result<(Vec<u8>, &'static str)> {
         let size = Sizing::Exact(Size::new(PREVIEW_SIDE / TILE_PX, PREVIEW_SIDE / TILE_PX));
-        let like = PictureRequest {
-            size,
-            cropping: Cropping::Mode(CropMode::Centre),
-            keep: Keep::default(),
-        };
+        let like = PictureRequest::new(size, Cropping::Mode(CropMode::Centre));
         let work = |decoder: &Decoder, file: &[u8]| {
             Ok(encode_preview(&decoder.decode_whole(file, PREVIEW_SIDE)?))
         };

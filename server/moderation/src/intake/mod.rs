@@ -95,7 +95,9 @@ impl Intake {
     }
 
     pub fn check_size(&self, size: Size, uploader: &Uploader) -> Result<(), Refusal> {
-        let side = if uploader.is_public() { self.wall.settings().max_side } else { BLOCK_TILES };
+        let settings = self.wall.settings();
+        let side =
+            if uploader.is_public() { settings.max_side.max(settings.cell) } else { BLOCK_TILES };
         if size.tiles() == 0 || size.width.max(size.height) > side {
             return Err(Refusal::BadSize { side, size });
         }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use tilewall_base::db::{self, Db, Query, Tx, sql};
 use tilewall_shared::api::PictureId;
-use tilewall_wall::pictures::duplicates;
+use tilewall_wall::pictures::{by_status::UNREVIEWED, duplicates};
 
 use crate::ReviewerId;
 
@@ -13,6 +13,10 @@ const LEASE_SECONDS: u32 = 45;
 /// How long marked pictures stay leased to a reviewer who has switched tabs or gone offline.
 const MARK_SECONDS: u32 = 3600;
 const SKIP_SECONDS: u32 = 3600;
+
+/// The condition for a picture in the review queue, written so that it is checked row by row.
+const AWAITS_REVIEW: &str =
+    "(status || '' = 'pending' OR reviewed = 0 AND status || '' IN ('approved', 'placed'))";
 
 db::rows! {
     pub(crate) struct Candidate {
@@ -86,19 +90,19 @@ pub(crate) async fn release_excess_leases(tx: &mut Tx, share: usize) -> Result<(
         SELECT picture FROM (
             SELECT picture, ROW_NUMBER() OVER (PARTITION BY reviewer ORDER BY marked DESC, picture) AS place
             FROM review_leases l
-            WHERE (SELECT status FROM pictures WHERE id = l.picture) = 'pending'
-        ) AS ranked WHERE place > ?)");
-    query.bind(share).run(tx).await.map(drop)
+            WHERE (SELECT");
+    let query = query.push(AWAITS_REVIEW).push("FROM pictures WHERE id = l.picture)");
+    query.push(") AS ranked WHERE place > ?)").bind(share).run(tx).await.map(drop)
 }
 
-/// Returns the pending pictures among `ids`, each with whether it is leased.
+/// Returns the pictures among `ids` that await review, each with whether it is leased.
 pub(crate) async fn pending_among(
     tx: &mut Tx,
     ids: &[PictureId],
 ) -> Result<Vec<(PictureId, bool)>> {
     let query = sql("SELECT id, EXISTS (SELECT 1 FROM review_leases WHERE picture = p.id)
-        FROM pictures p WHERE status || '' = 'pending' AND id IN");
-    query.list(ids.iter().copied()).all(tx).await
+        FROM pictures p WHERE");
+    query.push(AWAITS_REVIEW).push("AND id IN").list(ids.iter().copied()).all(tx).await
 }
 
 /// Starts a query for the pictures that nobody has leased and that `reviewer` has not skipped.
@@ -115,6 +119,16 @@ pub(crate) async fn oldest_free(
     limit: usize,
 ) -> Result<Vec<Candidate>> {
     let query = select_free(reviewer).push("AND status = 'pending' ORDER BY id LIMIT ?");
+    query.bind(limit).all(tx).await
+}
+
+/// Returns the oldest free pictures that are already shown.
+pub(crate) async fn oldest_free_unreviewed(
+    tx: &mut Tx,
+    reviewer: ReviewerId,
+    limit: usize,
+) -> Result<Vec<Candidate>> {
+    let query = select_free(reviewer).push("AND").push(UNREVIEWED).push("ORDER BY id LIMIT ?");
     query.bind(limit).all(tx).await
 }
 

@@ -1,6 +1,6 @@
 //! Changes to the settings, logo and cover. Each change is atomic and recorded in the audit log.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use serde_json::{Map, Value, json};
 use tilewall_base::{
     db::Tx,
@@ -10,11 +10,13 @@ use tilewall_base::{
 use tilewall_shared::{
     api::moderation::LogKind,
     refusal::Refusal,
-    settings::{Key, SettingRule, Settings},
-    shape::Shape,
+    settings::{Key, SettingRule},
 };
-use tilewall_wall::{OpenWall, audit, notices, placement::shape, state::live_settings};
+use tilewall_wall::{
+    OpenWall, audit, notices, pictures::counters::PictureCounts, state::live_settings,
+};
 
+use super::rules::SettingsChange;
 use crate::{
     Staff, begin_moderation,
     intake::decoding::{self, SpooledFile},
@@ -41,26 +43,26 @@ impl SiteImageKind {
     }
 }
 
-/// Applies changes to the settings. A null value resets a setting to its default.
+/// Applies changes to the settings. A null value resets a setting to the default of the wall's kind.
 pub async fn update_settings(
     wall: &OpenWall,
     admin: &Staff,
     requested: Map<String, Value>,
 ) -> Result<()> {
-    let values = validate_all(wall, requested)?;
+    let requested = validate_all(wall, requested)?;
     let mut tx = begin_moderation(wall.db()).await?;
-    let before = json!(wall.live_settings.read_in(&mut tx).await?);
+    let counts = PictureCounts::lock(&mut tx).await?;
+    let change = SettingsChange {
+        before: wall.live_settings.read_in(&mut tx).await?,
+        has_pictures: counts.held_tiles > 0 || counts.pending > 0,
+    };
+    let values = change.with_preset(requested)?;
     for (key, value) in &values {
         live_settings::store(&mut tx, *key, value).await?;
     }
     let settings = wall.live_settings.read_in(&mut tx).await?;
-    ensure!(
-        !values.contains_key(&Key::DefaultSide) || settings.default_side <= settings.max_side,
-        Refusal::DefaultAboveLargest { side: settings.max_side }.about(Key::DefaultSide.name())
-    );
-    if values.contains_key(&Key::Shape) || values.contains_key(&Key::Capacity) {
-        check_shape(&mut tx, &settings).await?;
-    }
+    change.check(&mut tx, &values, &settings).await?;
+    let before = json!(change.before);
     let after = json!(settings);
     let changed = values.keys().filter(|key| before[key.name()] != after[key.name()]);
     let notes = Vec::from_iter(changed.map(|key| audit_note(*key, &after[key.name()])));
@@ -73,13 +75,11 @@ pub async fn update_settings(
     commit(wall, tx, admin, &notes.join(", ")).await
 }
 
-async fn check_shape(tx: &mut Tx, settings: &Settings) -> Result<()> {
-    let Some(Shape(shape)) = settings.shape else { return Ok(()) };
-    let (tiles, capacity, key) = (shape.tiles(), settings.capacity, Key::Shape.name());
-    ensure!(tiles <= capacity, Refusal::ShapeAboveCapacity { tiles, capacity }.about(key));
-    let least = shape::smallest_allowed(tx).await?;
-    ensure!(shape.max(least) == shape, Refusal::ShapeCutsOff { least }.about(key));
-    Ok(())
+/// Replaces the access link, which locks out everyone who had the old one.
+pub async fn replace_access_link(wall: &OpenWall, admin: &Staff) -> Result<()> {
+    let mut tx = begin_moderation(wall.db()).await?;
+    live_settings::replace_access_key(&mut tx).await?;
+    commit(wall, tx, admin, "access link").await
 }
 
 /// Sets the logo or cover, or removes it if `file` is `None`. The image is re-encoded as PNG,

@@ -4,12 +4,20 @@ mod accent;
 pub mod changes;
 pub mod documents;
 mod markdown;
+mod rules;
 mod translations;
 
 use anyhow::Result;
 use tilewall_base::db::sql;
-use tilewall_shared::api::{Asks, Document, DocumentLink, Site, Uploads};
-use tilewall_wall::{OpenWall, landmarks, pictures::full, state::live_settings::SettingsVersion};
+use tilewall_shared::{
+    api::{Asks, Document, DocumentLink, Site, Uploads},
+    settings::{Access, Downloads, ReviewTime, Settings},
+};
+use tilewall_wall::{
+    OpenWall, landmarks,
+    pictures::full,
+    state::live_settings::{SettingsVersion, SiteImage},
+};
 
 use self::documents::Hosting;
 pub use self::translations::PageLanguages;
@@ -29,7 +37,7 @@ pub async fn current(wall: &OpenWall, public_url: Option<String>) -> Result<Site
     wall.live_settings.catch_up(wall.db(), version).await?;
     let site = from_cached_settings(wall, public_url);
     let uploads = match site.uploads {
-        Uploads::Open if held >= site.capacity => Uploads::Full,
+        Uploads::Open if held + u64::from(site.cell.max(1).pow(2)) > site.capacity => Uploads::Full,
         Uploads::Open if paused.is_some() => Uploads::Paused,
         uploads => uploads,
     };
@@ -43,6 +51,18 @@ pub async fn current(wall: &OpenWall, public_url: Option<String>) -> Result<Site
     })
 }
 
+/// Describes a private wall to someone without its link. Every setting but those of the wall's
+/// name and look has its default, so that a new one is not revealed by accident.
+pub fn locked(wall: &OpenWall) -> Site {
+    let now = wall.live_settings.current();
+    let Settings { kind, access, title, accent, background, languages, privacy, imprint, .. } =
+        Settings::clone(&now.settings);
+    let hidden = Settings { licence: None, ..Settings::default() };
+    let shown =
+        Settings { kind, access, title, accent, background, languages, privacy, imprint, ..hidden };
+    Site { locked: true, ..describe(Hosting::Server, &shown, now.logo.as_ref(), None) }
+}
+
 /// The path and contents of a file in a static export.
 pub(crate) type ExportFile = (String, Vec<u8>);
 
@@ -53,6 +73,10 @@ pub async fn for_export(wall: &OpenWall) -> Result<(Site, Vec<ExportFile>)> {
     let has_full_pictures = full::any(wall.db()).await?;
     let site = Site {
         uploads: Uploads::Closed,
+        access: Access::Public,
+        review: ReviewTime::Before,
+        // An export has no ZIP file.
+        downloads: now.settings.downloads.min(Downloads::Single),
         landmarks,
         has_full_pictures,
         ..from_settings(Hosting::Export, &now)
@@ -75,9 +99,15 @@ pub async fn for_export(wall: &OpenWall) -> Result<(Site, Vec<ExportFile>)> {
     Ok((site, files))
 }
 
-fn from_settings(
+fn from_settings(hosting: Hosting, now: &SettingsVersion) -> Site {
+    describe(hosting, &now.settings, now.logo.as_ref(), now.cover.as_ref())
+}
+
+fn describe(
     hosting: Hosting,
-    SettingsVersion { settings, logo, cover, .. }: &SettingsVersion,
+    settings: &Settings,
+    logo: Option<&SiteImage>,
+    cover: Option<&SiteImage>,
 ) -> Site {
     let documents =
         Document::ALL.into_iter().filter(|it| documents::exists(*it, settings, hosting));
@@ -97,11 +127,11 @@ fn from_settings(
         documents: documents.map(link).collect(),
         licence: settings.licence.clone(),
         contact: settings.contact.clone(),
-        logo: logo.as_ref().map(|logo| format!("{}?v={:x}", hosting.url("logo.png"), logo.tag)),
+        logo: logo.map(|logo| format!("{}?v={:x}", hosting.url("logo.png"), logo.tag)),
         accent: settings.accent.map(accent::palette),
         background: settings.background.to_string(),
         shape: settings.shape.map(|shape| shape.0),
-        cover: cover.as_ref().map(|cover| {
+        cover: cover.map(|cover| {
             let background = hex::encode(settings.background.0);
             format!("{}?v={:x}{background}", hosting.url("cover.jpg"), cover.tag)
         }),

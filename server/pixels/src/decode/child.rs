@@ -138,6 +138,7 @@ fn exchange(
             Decoded {
                 pixels: Raster::from_rgba(width, height, bodies.next().unwrap_or_default()),
                 full: full.map(|description| EncodedFull {
+                    taken: None,
                     description,
                     files: files.into_iter().zip(bodies).collect(),
                 }),

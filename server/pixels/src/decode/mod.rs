@@ -19,7 +19,10 @@ mod request;
 mod scale;
 mod sizing;
 
-use tilewall_shared::crop::{FileFormat, Timeline};
+use tilewall_shared::{
+    crop::{FileFormat, Timeline},
+    taken::TakenAt,
+};
 
 use self::{budget::MemoryBudget, child::ChildRequest, job::DecodeCost, request::Target};
 pub use self::{
@@ -50,7 +53,11 @@ impl Decoder {
 
     /// Decodes a file into a picture's upright sRGB tiles, and its full picture if one is kept.
     pub fn decode(&self, file: &[u8], request: PictureRequest) -> Result<Decoded, Error> {
-        self.run(file, Target::Picture(request))
+        let mut decoded = self.run(file, Target::Picture(request))?;
+        if let Some(full) = &mut decoded.full {
+            full.taken = TakenAt::from_file(file);
+        }
+        Ok(decoded)
     }
 
     /// Decodes a file without cropping, scaling it down if a side exceeds `longest_side` pixels.

@@ -6,6 +6,7 @@ use tilewall_shared::{
     full::FullPicture,
     grid::{Size, TILE_PX},
     limits::MAX_FULL_SIDE,
+    settings::CellFit,
 };
 
 use super::{
@@ -47,6 +48,8 @@ pub(crate) struct DecodePlan {
     /// The part that the tiles show, unless `is_automatic` lets the pixels decide.
     window: Area,
     is_automatic: bool,
+    /// Whether the automatic choice may leave margins, rather than cut a drawing or a text.
+    allows_margins: bool,
     tiles: Cut,
     /// The part that becomes the full picture, if one is kept.
     kept: Option<(Area, Cut)>,
@@ -72,6 +75,7 @@ impl Target {
                     turned,
                     window,
                     is_automatic: false,
+                    allows_margins: true,
                     tiles,
                     kept: None,
                 })
@@ -98,11 +102,15 @@ fn size_in_pixels(size: Size) -> Pixels {
 
 impl DecodePlan {
     fn for_picture(
-        PictureRequest { size, cropping, keep }: PictureRequest,
+        PictureRequest { size, cropping, keep, cell_fit }: PictureRequest,
         stored: Pixels,
         orientation: RotateFlip,
         kind: SourceKind,
     ) -> Result<Self, Error> {
+        let cropping = match (cropping, cell_fit) {
+            (Cropping::Mode(CropMode::Auto), Some(CellFit::Fit)) => Cropping::Mode(CropMode::Fit),
+            _ => cropping,
+        };
         let turn = match cropping {
             Cropping::Mode(_) => orientation,
             Cropping::Window(crop) | Cropping::Deliberate(crop) => orientation.then(crop.turn),
@@ -112,14 +120,17 @@ impl DecodePlan {
         let window = match cropping {
             Cropping::Mode(CropMode::Auto | CropMode::Centre) => Area::centred(turned, result),
             Cropping::Mode(CropMode::Fit) => Area::around(turned, result),
-            Cropping::Window(crop) | Cropping::Deliberate(crop) => crop.window_in(turned),
+            Cropping::Window(crop) | Cropping::Deliberate(crop) => match cell_fit {
+                Some(_) => crop.window_in(turned).middle_square(),
+                None => crop.window_in(turned),
+            },
         };
         let is_automatic = matches!(cropping, Cropping::Mode(CropMode::Auto))
             && automatic::needs_choice(turned, result);
         let tiles = Cut::new(turned, turn, window, result)?;
 
         let area = match cropping {
-            Cropping::Deliberate(_) => window.whole_pixels_of(turned),
+            Cropping::Deliberate(crop) => crop.window_in(turned).whole_pixels_of(turned),
             _ => Area::all(turned),
         };
         let side = match kind {
@@ -137,7 +148,16 @@ impl DecodePlan {
         };
         let kept_size = reduced_to((area.width as u32, area.height as u32), side);
         let kept = (side > 0).then_some((area, Cut::new(turned, turn, area, kept_size)?));
-        Ok(Self { kind, turn, turned, window, is_automatic, tiles, kept })
+        Ok(Self {
+            kind,
+            turn,
+            turned,
+            window,
+            is_automatic,
+            allows_margins: cell_fit.is_none(),
+            tiles,
+            kept,
+        })
     }
 
     /// Returns the cut that makes the full picture, or each of its frames.
@@ -196,7 +216,10 @@ impl DecodePlan {
         let render = move |cut: Cut| Ok::<_, Error>(cut.finish(scale(&cut)?));
         let window = match self.overview_cut() {
             Some(cut) => {
-                automatic::choose_window(render(cut)?.view(), self.turned, self.tiles.result)
+                let chosen =
+                    automatic::choose_window(render(cut)?.view(), self.turned, self.tiles.result);
+                let has_margins = chosen.x < 0.0 || chosen.y < 0.0;
+                if has_margins && !self.allows_margins { self.window } else { chosen }
             }
             None => self.window,
         };

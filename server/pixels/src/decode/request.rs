@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tilewall_shared::{
     crop::{Crop, CropMode, Pixels},
-    settings::Settings,
+    settings::{CellFit, Settings},
 };
 
 use super::Sizing;
@@ -15,6 +15,26 @@ pub struct PictureRequest {
     pub size: Sizing,
     pub cropping: Cropping,
     pub keep: Keep,
+    /// Set if `size` is the wall's cell, which may not be the shape that the sender cropped for.
+    pub cell_fit: Option<CellFit>,
+}
+
+impl PictureRequest {
+    /// Makes a request that keeps only tiles.
+    pub fn new(size: Sizing, cropping: Cropping) -> Self {
+        Self { size, cropping, keep: Keep::default(), cell_fit: None }
+    }
+
+    /// Makes the request for a wall with these settings. Its cell, if it has one, overrides `size`.
+    pub fn for_wall(settings: &Settings, size: Sizing, cropping: Cropping) -> Self {
+        let cell = settings.cell_size();
+        Self {
+            size: cell.map_or(size, Sizing::Exact),
+            cropping,
+            keep: Keep::from(settings),
+            cell_fit: cell.map(|_| settings.cell_fit),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

@@ -19,7 +19,7 @@ use tilewall_wall::{
         write::{self, NewRecord, UploadedPack},
     },
     pictures::{
-        NewPicture,
+        Arrival, NewPicture,
         counters::{self, PictureCost, PictureCounts},
         files,
     },
@@ -228,7 +228,7 @@ impl PictureBatch<'_> {
         let picture = |index: usize| NewPicture {
             id: self.id(index),
             prepared: &self.items[index].prepared,
-            place: places.get(index).map(|place| place.origin()),
+            arrival: places.get(index).map_or(Arrival::Pending, |at| Arrival::Placed(at.origin())),
             licence: self.options.licence,
             public: false,
             receipt_hash: None,

@@ -38,6 +38,7 @@ rows! {
     struct PictureRow {
         id: PictureId,
         status: Status,
+        reviewed: bool,
         width: u32,
         height: u32,
         x: Option<u32>,
@@ -138,18 +139,17 @@ async fn check_pictures(
 ) -> Result<PictureCounts> {
     let (mut counts, mut after) = (PictureCounts::default(), PictureId(0));
     loop {
-        let query = sql(
-            "SELECT id, status, width, height, x, y, public, queued_bytes FROM pictures WHERE id > ? ORDER BY id LIMIT ?",
-        );
+        let query = sql("SELECT id, status, reviewed, width, height, x, y, public, queued_bytes
+            FROM pictures WHERE id > ? ORDER BY id LIMIT ?");
         let rows: Vec<PictureRow> = query.bind(after).bind(PAGE_ROWS).all(&mut *tx).await?;
         let Some(last) = rows.last() else { return Ok(counts) };
         after = last.id;
         report.advance(rows.len() as u64);
-        for PictureRow { id, status, width, height, x, y, public, queued_bytes } in rows {
+        for PictureRow { id, status, reviewed, width, height, x, y, public, queued_bytes } in rows {
             let size = Size::new(width, height);
             counts.tally(
                 1,
-                status,
+                (status, reviewed),
                 x.is_some(),
                 PictureCost { tiles: size.tiles(), queued_bytes },
                 public,

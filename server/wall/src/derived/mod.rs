@@ -212,7 +212,7 @@ async fn wait_while<F: Future<Output = Result<bool>>>(
 pub(crate) async fn add(tx: &mut Tx, pictures: &[NewPicture<'_>]) -> Result<()> {
     let ids = Vec::from_iter(pictures.iter().map(|picture| picture.id));
     // The text of an unplaced picture is indexed later, when the picture is placed.
-    let placed = pictures.iter().filter(|picture| picture.place.is_some());
+    let placed = pictures.iter().filter(|picture| picture.arrival.place().is_some());
     queue::add(tx, Recipe::Search, &Vec::from_iter(placed.map(|picture| picture.id))).await?;
     queue::add(tx, Recipe::Fingerprint, &ids).await?;
     content::queue::add(tx, &ids).await

@@ -62,7 +62,7 @@ impl Histories {
         let (mut on, mut steps) = (on.into(), HashMap::<_, Vec<_>>::new());
         for pictures in pictures.chunks(BATCH) {
             let query = sql("SELECT d.picture, d.entry, l.actor, l.at, d.undoes,
-                    d.previous, d.previous_reason, d.previous_decided_at
+                    d.previous, d.previous_reason, d.previous_decided_at, d.previous_reviewed
                 FROM decisions d JOIN audit_log l ON l.id = d.entry WHERE d.picture IN");
             let query = query.list(pictures.iter().copied()).push("ORDER BY d.picture, d.entry");
             for (picture, step) in query.all::<(PictureId, HistoryStep)>(on.reborrow()).await? {
@@ -79,12 +79,20 @@ impl Histories {
 
 pub(super) async fn record(tx: &mut Tx, entry: EntryId, moves: &[StatusChange]) -> Result<()> {
     let rows = moves.iter().filter(|change| change.status() != Status::Erased).map(|change| {
-        let PictureState { status, reason, decided_at } = change.picture.state.clone();
+        let PictureState { status, reason, decided_at, reviewed } = change.picture.state.clone();
         let (picture, undoes) = (change.picture.id.into(), change.undoes.into());
-        [picture, entry.into(), undoes, status.into(), reason.into(), decided_at.into()]
+        [
+            picture,
+            entry.into(),
+            undoes,
+            status.into(),
+            reason.into(),
+            decided_at.into(),
+            reviewed.into(),
+        ]
     });
     let into = "INSERT INTO decisions
-        (picture, entry, undoes, previous, previous_reason, previous_decided_at)";
+        (picture, entry, undoes, previous, previous_reason, previous_decided_at, previous_reviewed)";
     db::insert(tx, into, rows.collect()).await
 }
 

@@ -6,6 +6,7 @@ pub mod expiry;
 pub mod history;
 pub mod placing;
 pub mod takedowns;
+mod unreviewed;
 
 use std::{collections::HashMap, sync::Arc};
 
@@ -63,9 +64,13 @@ impl StatusChange {
             }
             _ => None,
         };
+        // Approval leaves the status of a picture that is already shown as it is. A picture that
+        // returns to the queue must be approved before it is shown again.
+        let is_approval = status == picture.state.status && !status.is_taken_down();
+        let reviewed = picture.state.reviewed || is_approval || status == Status::Pending;
         Self {
             picture,
-            to: PictureState { status, reason, decided_at: None },
+            to: PictureState { status, reason, decided_at: None, reviewed },
             is_new_decision: true,
             undoes: None,
             new_place: None,
@@ -111,7 +116,7 @@ impl StatusChange {
 /// Adds new pictures. The caller must store their tiles in the same transaction.
 pub async fn add(tx: &mut Tx, pictures: &[NewPicture<'_>], now: i64) -> Result<()> {
     pictures::insert(tx, pictures, now).await?;
-    if pictures.iter().any(|picture| picture.place.is_none()) {
+    if pictures.iter().any(|picture| picture.arrival.place().is_none()) {
         notices::raise(&mut *tx, NoticeTopic::Waiting).await?;
     }
     derived::add(tx, pictures).await
@@ -144,6 +149,7 @@ pub async fn apply(
     if moves.is_empty() {
         return Ok(());
     }
+    unreviewed::hold_back_if_public(tx, &mut moves).await?;
     let now = clock::now(&mut *tx).await?;
     for change in moves.iter_mut().filter(|change| change.is_new_decision) {
         change.to.decided_at = Some(now);
@@ -182,6 +188,9 @@ pub async fn apply(
     for (state, ids) in by_state {
         states::write(tx, &ids, state).await?;
     }
+    // The rest follows from a change of status, which approving a shown picture is not.
+    moves.retain(|change| change.status() != change.picture.state.status);
+    let going_to = |status| moves.iter().filter(move |change| change.status() == status);
     assign_tiles(tx, &moves).await?;
     let returned: Vec<PictureId> = going_to(Status::Pending).map(|it| it.picture.id).collect();
     near_duplicates::set_excused(tx, &returned, false).await?;
@@ -211,9 +220,15 @@ fn count_deltas(moves: &[StatusChange]) -> PictureCounts {
     for change in moves {
         let LockedPicture { state, size, public, queued_bytes, .. } = &change.picture;
         let cost = PictureCost { tiles: size.tiles(), queued_bytes: *queued_bytes };
-        counts.tally(-1, state.status, change.picture.place().is_some(), cost, *public);
+        counts.tally(
+            -1,
+            (state.status, state.reviewed),
+            change.picture.place().is_some(),
+            cost,
+            *public,
+        );
         let keeps_place = change.place().is_some() && change.status() != Status::Erased;
-        counts.tally(1, change.status(), keeps_place, cost, *public);
+        counts.tally(1, (change.status(), change.to.reviewed), keeps_place, cost, *public);
     }
     counts
 }

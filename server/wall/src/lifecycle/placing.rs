@@ -18,7 +18,7 @@ use tilewall_shared::{
     status::Status,
 };
 
-use super::StatusChange;
+use super::{StatusChange, unreviewed};
 use crate::{
     OpenWall, audit,
     blocklist::{self, BlocklistVerdict},
@@ -54,6 +54,8 @@ impl Job<OpenWall> for Placer {
         let Some((lease, mut batch)) = claim(wall).await? else { return Ok(Outcome::Idle) };
         let ids: Vec<PictureId> = batch.iter().map(|picture| picture.id).collect();
         let verdicts = blocklist::verdicts(wall.db(), &ids).await?;
+        let held = unreviewed::hold_back_flagged(wall, &ids).await?;
+        batch.retain(|picture| !held.contains(&picture.id));
         batch.retain(|picture| verdicts.get(&picture.id) != Some(&BlocklistVerdict::Unknown));
         let (new, others): (Vec<_>, Vec<_>) = batch.into_iter().partition(|picture| {
             picture.corner.0.is_none()

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use anyhow::Result;
-use tilewall_base::db::{Db, Query, Tx, sql};
+use tilewall_base::db::{Db, Executor, Query, Tx, sql};
 use tilewall_shared::api::PictureId;
 
 use super::states::PictureLocation;
@@ -11,6 +11,20 @@ use super::states::PictureLocation;
 /// SQL for the ids of the pictures that are on their way to the wall.
 pub(crate) const PENDING_OR_APPROVED: &str = "SELECT id FROM pictures WHERE status = 'pending'
     UNION ALL SELECT id FROM pictures WHERE status = 'approved'";
+
+/// The SQL condition for a picture that is shown, or about to be, without having been reviewed. It
+/// is that of the index `pictures_unreviewed`.
+pub const UNREVIEWED: &str = "reviewed = 0 AND status IN ('approved', 'placed')";
+
+pub async fn count_unreviewed<'a>(on: impl Into<Executor<'a>>) -> Result<u64> {
+    sql("SELECT COUNT(*) FROM pictures WHERE").push(UNREVIEWED).one(on).await
+}
+
+/// Returns the unreviewed pictures among `ids`, oldest first, each with its digest.
+pub(crate) async fn unreviewed_among(db: &Db, ids: &[PictureId]) -> Result<Vec<(PictureId, i64)>> {
+    let query = sql("SELECT id, digest FROM pictures WHERE").push(UNREVIEWED).push("AND id IN");
+    query.list(ids.iter().copied()).push("ORDER BY id").all(db).await
+}
 
 pub(crate) async fn pending_or_approved(tx: &mut Tx) -> Result<Vec<PictureId>> {
     sql(PENDING_OR_APPROVED).all(tx).await

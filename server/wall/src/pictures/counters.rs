@@ -13,6 +13,7 @@ db::rows! {
     /// The wall's counts of pending pictures and tiles, or a delta to add to them.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct PictureCounts {
+        /// The length of the review queue, which includes pictures that are shown unreviewed.
         pub pending: i64,
         pub pending_public: i64,
         /// The number of tiles that count against the wall's capacity.
@@ -51,7 +52,7 @@ impl PictureCounts {
     pub fn tally(
         &mut self,
         sign: i64,
-        status: Status,
+        (status, reviewed): (Status, bool),
         has_place: bool,
         cost: PictureCost,
         public: bool,
@@ -59,7 +60,7 @@ impl PictureCounts {
         let pending = status == Status::Pending;
         let queued = pending && public && !has_place;
         let holds = has_place || pending && !public || status == Status::Approved;
-        self.pending += sign * i64::from(pending);
+        self.pending += sign * i64::from(pending || !reviewed && !status.is_taken_down());
         self.pending_public += sign * i64::from(pending && public);
         self.held_tiles += sign * i64::from(holds) * cost.tiles as i64;
         self.queued_bytes += sign * i64::from(queued) * cost.queued_bytes as i64;

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use tilewall_base::db::{self, Db, FromRow, Query, Row, Tx, sql};
 use tilewall_pixels::EncodedFull;
-use tilewall_shared::{api::PictureId, full::FullPicture};
+use tilewall_shared::{api::PictureId, full::FullPicture, taken::TakenAt};
 
 /// The columns that a [`StoredFull`] is read from, if the table has the alias `f`.
 pub(super) const COLUMNS: &str = "f.width, f.height, f.animated, f.lossless, f.window_x, f.window_y, f.window_width, f.window_height";
@@ -30,7 +30,7 @@ impl FromRow for StoredFull {
 }
 
 pub(super) async fn insert(tx: &mut Tx, pictures: Vec<(PictureId, FullSummary)>) -> Result<()> {
-    let row = |(id, FullSummary { description, bytes }): (PictureId, FullSummary)| {
+    let row = |(id, FullSummary { description, bytes, taken }): (PictureId, FullSummary)| {
         let FullPicture { width, height, animated, lossless, window } = description;
         let [x, y, across, down] = window.map(|side| i64::from(side).into());
         [
@@ -44,6 +44,7 @@ pub(super) async fn insert(tx: &mut Tx, pictures: Vec<(PictureId, FullSummary)>)
             across,
             down,
             bytes.into(),
+            taken.map(|taken| taken.0).into(),
         ]
     };
     db::insert(tx, "INSERT INTO full_pictures", pictures.into_iter().map(row).collect()).await
@@ -54,11 +55,12 @@ pub(super) async fn insert(tx: &mut Tx, pictures: Vec<(PictureId, FullSummary)>)
 pub struct FullSummary {
     pub description: FullPicture,
     pub bytes: u64,
+    pub taken: Option<TakenAt>,
 }
 
 impl From<&EncodedFull> for FullSummary {
     fn from(full: &EncodedFull) -> Self {
-        Self { description: full.description, bytes: full.bytes() }
+        Self { description: full.description, bytes: full.bytes(), taken: full.taken }
     }
 }
 
@@ -74,6 +76,12 @@ pub async fn page(db: &Db, after: PictureId) -> Result<Vec<(PictureId, FullPictu
         select().push("WHERE f.picture > ? ORDER BY f.picture LIMIT ?").bind(after).bind(db::BATCH),
     )
     .await
+}
+
+/// Returns when a picture was taken, if it has a full picture and its file said so.
+pub async fn taken(db: &Db, id: PictureId) -> Result<Option<TakenAt>> {
+    let query = sql("SELECT taken FROM full_pictures WHERE picture = ?").bind(id);
+    Ok(query.first::<Option<u64>>(db).await?.flatten().map(TakenAt))
 }
 
 fn select() -> Query {

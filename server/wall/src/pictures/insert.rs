@@ -96,11 +96,36 @@ impl PreparedPicture {
     }
 }
 
+/// Where a new picture goes first.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Arrival {
+    /// To the review queue.
+    Pending,
+    /// To the placement queue, and to the review queue for a later look.
+    Unreviewed,
+    /// Onto the wall, with its top-left tile here.
+    Placed(TilePos),
+}
+
+impl Arrival {
+    /// Returns the picture's first status, and whether it counts as reviewed.
+    pub fn state(self) -> (Status, bool) {
+        match self {
+            Self::Pending => (Status::Pending, true),
+            Self::Unreviewed => (Status::Approved, false),
+            Self::Placed(_) => (Status::Placed, true),
+        }
+    }
+
+    pub fn place(self) -> Option<TilePos> {
+        if let Self::Placed(place) = self { Some(place) } else { None }
+    }
+}
+
 pub struct NewPicture<'a> {
     pub id: PictureId,
     pub prepared: &'a PreparedPicture,
-    /// The top-left tile. The picture is inserted as `placed` if this is set, else as `pending`.
-    pub place: Option<TilePos>,
+    pub arrival: Arrival,
     pub licence: Option<i64>,
     pub public: bool,
     pub receipt_hash: Option<Vec<u8>>,
@@ -115,13 +140,14 @@ pub async fn insert(tx: &mut Tx, pictures: &[NewPicture<'_>], now: i64) -> Resul
     let mut counts = PictureCounts::default();
     let mut rows = Vec::with_capacity(pictures.len());
     for (picture, text) in pictures.iter().zip(text_ids) {
-        let (size, place) = (picture.prepared.size, picture.place);
-        let status = if place.is_some() { Status::Placed } else { Status::Pending };
+        let (size, place) = (picture.prepared.size, picture.arrival.place());
+        let (status, reviewed) = picture.arrival.state();
         let cost = picture.prepared.cost();
-        counts.tally(1, status, place.is_some(), cost, picture.public);
+        counts.tally(1, (status, reviewed), place.is_some(), cost, picture.public);
         rows.push([
             picture.id.into(),
             status.into(),
+            reviewed.into(),
             size.width.into(),
             size.height.into(),
             place.map(|place| place.x).into(),
@@ -137,8 +163,8 @@ pub async fn insert(tx: &mut Tx, pictures: &[NewPicture<'_>], now: i64) -> Resul
         ]);
     }
     counts.add(tx).await?;
-    let into = "INSERT INTO pictures (id, status, width, height, x, y, digest, text, licence,
-        public, receipt_hash, created_at, placed_at, queued_bytes)";
+    let into = "INSERT INTO pictures (id, status, reviewed, width, height, x, y, digest, text,
+        licence, public, receipt_hash, created_at, placed_at, queued_bytes)";
     db::insert(tx, into, rows).await?;
     full::insert(
         tx,

@@ -21,7 +21,7 @@ use tilewall_shared::{
 };
 
 use self::{full::StoredFull, text::PictureText};
-pub use insert::{MAX_DECODED_TILES, NewPicture, PreparedPicture, insert, licence_id};
+pub use insert::{Arrival, MAX_DECODED_TILES, NewPicture, PreparedPicture, insert, licence_id};
 
 /// A picture's full database record, including private fields.
 pub struct PictureRecord {
@@ -42,10 +42,11 @@ impl FromRow for PictureRecord {
     fn from_row(row: &mut Row) -> Result<Self> {
         let PictureText { caption, author, link } = PictureText::from_row(row)?.sanitised();
         let StoredFull(full) = StoredFull::from_row(row)?;
+        let (id, status): (PictureId, Status) = (row.take()?, row.take()?);
         let picture = Picture {
-            id: row.take()?,
-            status: row.take()?,
-            reviewed: true,
+            id,
+            status,
+            reviewed: row.take::<bool>()? || status.is_taken_down(),
             x: row.take()?,
             y: row.take()?,
             width: row.take()?,
@@ -68,7 +69,8 @@ impl FromRow for PictureRecord {
 /// Starts a query for [`PictureRecord`]s. The `pictures` table has the alias `p`.
 pub(crate) fn select() -> Query {
     sql("SELECT t.caption, t.author, t.link,").push(full::COLUMNS).push(
-        ", p.id, p.status, p.x, p.y, p.width, p.height, l.text, p.created_at, p.placed_at, p.reason,
+        ", p.id, p.status, p.reviewed, p.x, p.y, p.width, p.height, l.text,
+            p.created_at, p.placed_at, p.reason,
             (SELECT name FROM imported_files WHERE picture = p.id), p.receipt_hash, p.digest
         FROM pictures p LEFT JOIN texts t ON t.id = p.text LEFT JOIN licences l ON l.id = p.licence
             LEFT JOIN full_pictures f ON f.picture = p.id",

@@ -17,16 +17,24 @@ pub async fn page(tx: &mut Tx, after: PictureId) -> Result<Vec<Picture>> {
     fetch_public(tx, query.bind(after).bind(BATCH)).await
 }
 
+/// Returns the lowest id above `after` of a public picture.
+pub async fn next_placed(db: &Db, after: PictureId) -> Result<Option<PictureId>> {
+    let query =
+        sql("SELECT id FROM pictures WHERE id > ? AND status || '' = 'placed' ORDER BY id LIMIT 1");
+    query.bind(after).first(db).await
+}
+
 /// Returns pictures that the caller knows to be public, top to bottom and then left to right.
 pub async fn by_position(tx: &mut Tx, ids: BTreeSet<PictureId>) -> Result<Vec<Picture>> {
     let query = select().push("WHERE p.id IN").list(ids).push("ORDER BY p.y, p.x");
     fetch_public(tx, query).await
 }
 
-/// Returns the right and bottom edges of the next [`BATCH`] public pictures in `after + 1..=last`.
+/// Returns the right and bottom edges of the next [`BATCH`] placed and reviewed pictures in
+/// `after + 1..=last`.
 pub async fn extents(db: &Db, after: PictureId, last: i64) -> Result<Vec<(PictureId, u32, u32)>> {
     let query = sql("SELECT id, x + width, y + height FROM pictures
-        WHERE id > ? AND id <= ? AND status || '' = 'placed' ORDER BY id LIMIT ?");
+        WHERE id > ? AND id <= ? AND status || '' = 'placed' AND reviewed = 1 ORDER BY id LIMIT ?");
     query.bind(after).bind(last).bind(BATCH).all(db).await
 }
 

@@ -29,6 +29,8 @@ db::rows! {
         /// Why the picture was rejected or removed.
         pub reason: Option<String>,
         pub decided_at: Option<i64>,
+        /// False if the picture was let onto a private wall, and no moderator has approved it since.
+        pub reviewed: bool,
     }
 
     /// A picture whose row is locked until the transaction ends.
@@ -52,6 +54,13 @@ db::rows! {
     }
 }
 
+impl PictureState {
+    /// Whether the picture is on the wall, or on its way there, without a moderator's approval.
+    pub fn is_shown_unreviewed(&self) -> bool {
+        !self.reviewed && !self.status.is_taken_down()
+    }
+}
+
 impl LockedPicture {
     pub fn place(&self) -> Option<Rect> {
         self.corner.0.map(|corner| self.size.at(corner))
@@ -67,7 +76,7 @@ pub async fn lock(tx: &mut Tx, ids: &[PictureId]) -> Result<Vec<LockedPicture>> 
     let mut pictures = Vec::new();
     for ids in ids.chunks(BATCH) {
         let query =
-            sql("SELECT id, status, reason, decided_at, width, height, x, y, public, digest, queued_bytes
+            sql("SELECT id, status, reason, decided_at, reviewed, width, height, x, y, public, digest, queued_bytes
             FROM pictures WHERE id IN");
         let query = query.list(ids.iter().copied()).push("ORDER BY id FOR UPDATE");
         pictures.extend(query.all::<LockedPicture>(&mut *tx).await?);
@@ -77,9 +86,11 @@ pub async fn lock(tx: &mut Tx, ids: &[PictureId]) -> Result<Vec<LockedPicture>> 
 
 pub(crate) async fn write(tx: &mut Tx, ids: &[PictureId], state: &PictureState) -> Result<()> {
     for ids in ids.chunks(BATCH) {
-        let query = sql("UPDATE pictures SET status = ?, reason = ?, decided_at = ? WHERE id IN");
+        let query = sql(
+            "UPDATE pictures SET status = ?, reason = ?, decided_at = ?, reviewed = ? WHERE id IN",
+        );
         let query = query.bind(state.status).bind(state.reason.as_deref()).bind(state.decided_at);
-        query.list(ids.iter().copied()).run(&mut *tx).await?;
+        query.bind(state.reviewed).list(ids.iter().copied()).run(&mut *tx).await?;
     }
     Ok(())
 }

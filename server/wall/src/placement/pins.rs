@@ -18,6 +18,7 @@ use crate::{
 /// Plans a pin, waiting for the leases of the up to four blocks it covers. This cannot deadlock:
 /// the leases are taken in block order, and no other lease holder waits for a second block.
 pub async fn plan(wall: &OpenWall, place: Rect) -> Result<PlacementPlan> {
+    wall.settings().ensure_whole_cells(place)?;
     ensure_available(wall, place).await?;
     let mut plan = PlacementPlan { places: vec![(0, place)], ..PlacementPlan::default() };
     for block in BTreeSet::from_iter(

@@ -203,13 +203,13 @@ impl ImageCache {
         self.image(key(place.origin()), permits, render).await
     }
 
-    pub async fn read_piece(&self, file: &StoredFile, index: usize) -> Result<Bytes> {
+    pub(super) async fn read_piece(&self, file: &StoredFile, index: usize) -> Result<Bytes> {
         let _permit = self.reading.acquire().await;
         fair::with_priority(file.read_piece(&self.wall, index)).await
     }
 
     /// Encodes `rows` of a large picture's tiles into `png`. Returns the new bytes and the encoder.
-    pub async fn encode_rows(
+    pub(super) async fn encode_rows(
         &self,
         id: PictureId,
         rows: Range<u32>,

@@ -7,6 +7,7 @@ pub mod draw;
 pub mod feed;
 pub mod history;
 pub mod images;
+mod parts;
 pub mod preview;
 pub mod redraws;
 pub mod renditions;

@@ -1,30 +1,38 @@
 //! This process's copy of the wall's settings, which is refreshed when they change in the database.
 
 use std::{
-    sync::{Arc, OnceLock, PoisonError, RwLock},
+    sync::{Arc, OnceLock},
     time::Duration,
 };
 
 use anyhow::{Context, Result};
 use bytes::Bytes;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 use tilewall_base::{
     db::{Db, Executor, Tx, sql},
     jobs::{Job, Outcome},
+    secret,
     settings::{SettingValues, Settings},
 };
 use tilewall_pixels::Cover;
-use tilewall_shared::{grid::Size, settings::Key, shape::Shape};
+use tilewall_shared::{
+    grid::Size,
+    settings::{Key, WallKind},
+    shape::Shape,
+};
+use tokio::sync::watch;
 
 pub struct LiveSettings {
     /// The values from this process's flags and variables.
     overrides: SettingValues,
-    now: RwLock<Arc<SettingsVersion>>,
+    now: watch::Sender<Arc<SettingsVersion>>,
 }
 
 pub struct SettingsVersion {
     pub number: u64,
     pub settings: Arc<Settings>,
+    /// The secret in the access link.
+    pub access_key: String,
     pub logo: Option<SiteImage>,
     pub cover: Option<SiteImage>,
     decoded_cover: OnceLock<Cover>,
@@ -50,11 +58,16 @@ pub struct SiteImage {
 impl LiveSettings {
     pub(crate) async fn load(db: &Db, overrides: SettingValues) -> Result<Self> {
         let now = read(&mut db.snapshot().await?, &overrides).await?;
-        Ok(Self { overrides, now: RwLock::new(now.into()) })
+        Ok(Self { overrides, now: watch::Sender::new(now.into()) })
     }
 
     pub fn current(&self) -> Arc<SettingsVersion> {
-        self.now.read().unwrap_or_else(PoisonError::into_inner).clone()
+        self.now.borrow().clone()
+    }
+
+    /// Returns a receiver that wakes when the settings change.
+    pub fn subscribe(&self) -> watch::Receiver<Arc<SettingsVersion>> {
+        self.now.subscribe()
     }
 
     /// Returns the settings that this process overrides, which the panel therefore cannot change.
@@ -71,11 +84,14 @@ impl LiveSettings {
     pub async fn catch_up(&self, db: &Db, number: u64) -> Result<()> {
         if number > self.current().number {
             let read = read(&mut db.snapshot().await?, &self.overrides).await?;
-            let mut now = self.now.write().unwrap_or_else(PoisonError::into_inner);
-            // Another caller may have loaded a later version in the meantime.
-            if read.number > now.number {
-                *now = read.into();
-            }
+            self.now.send_if_modified(|now| {
+                // Another caller may have loaded a later version in the meantime.
+                let is_newer = read.number > now.number;
+                if is_newer {
+                    *now = read.into();
+                }
+                is_newer
+            });
         }
         Ok(())
     }
@@ -90,7 +106,17 @@ async fn read(snapshot: &mut Tx, overrides: &SettingValues) -> Result<SettingsVe
     let number = stored_version(&mut *snapshot).await?;
     let settings = merged(snapshot, overrides).await?.into();
     let (logo, cover) = (image(snapshot, "logo").await?, image(snapshot, "cover").await?);
-    Ok(SettingsVersion { number, settings, logo, cover, decoded_cover: OnceLock::new() })
+    let query = sql("SELECT secret, access_nonce FROM wall, settings_version");
+    let (wall_secret, nonce): (Vec<u8>, String) = query.one(snapshot).await?;
+    let access_key = secret::encode(&secret::keyed(&wall_secret, "access link", nonce.as_bytes()));
+    Ok(SettingsVersion {
+        number,
+        settings,
+        access_key,
+        logo,
+        cover,
+        decoded_cover: OnceLock::new(),
+    })
 }
 
 async fn image(snapshot: &mut Tx, name: &str) -> Result<Option<SiteImage>> {
@@ -124,6 +150,12 @@ impl Job<super::OpenWall> for SettingsRefresher {
     }
 }
 
+/// Reads the settings as `tx` sees them, without this process's flags. That is exact for the
+/// settings that are never flags.
+pub async fn stored(tx: &mut Tx) -> Result<Settings> {
+    merged(tx, &SettingValues::new()).await
+}
+
 /// Reads the wall's shape from the database, since the cached settings may be slightly stale.
 pub async fn stored_shape<'a>(on: impl Into<Executor<'a>>) -> Result<Option<Size>> {
     let query = sql("SELECT value FROM settings WHERE name = ?").bind(Key::Shape.name());
@@ -143,6 +175,34 @@ pub async fn store(tx: &mut Tx, key: Key, value: &Value) -> Result<()> {
         query.bind(value.to_string()).run(tx).await?;
     }
     Ok(())
+}
+
+/// Returns the values that choosing a kind of wall stores.
+pub fn preset_values(kind: WallKind) -> SettingValues {
+    let (preset, default) = (json!(kind.preset()), json!(Settings::default()));
+    let value = |key: Key| match &preset[key.name()] {
+        value if *value == default[key.name()] => Value::Null,
+        // A stored null would mean the default, so empty text stands for an unset setting.
+        Value::Null => json!(""),
+        value => value.clone(),
+    };
+    WallKind::PRESET_KEYS.iter().map(|&key| (key, value(key))).collect()
+}
+
+/// Gives a wall that has just been created the preset of its kind.
+pub(super) async fn store_preset(db: &Db, kind: WallKind) -> Result<()> {
+    let mut tx = db.write().await?;
+    for (key, value) in preset_values(kind) {
+        store(&mut tx, key, &value).await?;
+    }
+    increment_version(&mut tx).await?;
+    tx.commit().await
+}
+
+/// Gives the wall a new access link.
+pub async fn replace_access_key(tx: &mut Tx) -> Result<()> {
+    let query = sql("UPDATE settings_version SET access_nonce = ?").bind(secret::generate());
+    query.run(tx).await.map(drop)
 }
 
 /// Stores the logo or cover, or removes it if `png` is `None`.

@@ -14,6 +14,7 @@ use tilewall_base::{
     backend::{Backend, OpenMode},
     db::Db,
     jobs::{Leases, Supervisor},
+    messages::notify_operator,
     settings::{Flags, Location, MB, Settings, Tuning},
     store::{Store, cache::DiskCache},
 };
@@ -36,7 +37,16 @@ impl OpenWall {
             flags.tuning.disk_reserve_mb * MB,
         ));
         let backend = Backend::open(location, flags.tuning, mode).await?;
+        let kind = backend.location.kind.filter(|_| mode == OpenMode::Create);
+        if let Some(kind) = kind.filter(|_| backend.is_new) {
+            live_settings::store_preset(&backend.db, kind).await?;
+        }
         let live_settings = LiveSettings::load(&backend.db, flags.overrides.0).await?;
+        if kind.is_some_and(|kind| kind != live_settings.current().settings.kind) {
+            notify_operator(format_args!(
+                "--kind was ignored, because this wall exists already; change its kind in the panel's Settings"
+            ));
+        }
         let (sketch_cache, generations) = Default::default();
         Ok(Arc::new(Self { backend, live_settings, sketch_cache, disk_cache, generations }))
     }

@@ -24,4 +24,5 @@ pub(crate) const MIGRATIONS: &[&str] = &[
     include_str!("011-backup-generations.sql"),
     include_str!("012-drop-import-progress.sql"),
     include_str!("013-full-pictures.sql"),
+    include_str!("014-events.sql"),
 ];

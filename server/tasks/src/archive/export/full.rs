@@ -7,6 +7,7 @@ use tilewall_shared::{
     export::{FULL_FOLDER, full_path},
     full::{FullFile, FullPicture},
     refusal::Refusal,
+    settings::Downloads,
 };
 use tilewall_wall::{OpenWall, packs::full::StoredFile, pictures::full};
 
@@ -16,14 +17,17 @@ use crate::archive::{DamagedPictures, folder};
 /// The full pictures that have been copied.
 pub(crate) struct FullPictures {
     copied: Vec<(PictureId, FullPicture)>,
+    downloads: Downloads,
     pub damaged: DamagedPictures,
 }
 
-fn public_files(full: FullPicture) -> Vec<FullFile> {
-    full.stills()
-        .map(|(file, _)| file)
-        .chain(full.animated.then_some(FullFile::Animation))
-        .collect()
+/// Returns the files that visitors may have.
+fn public_files(full: FullPicture, downloads: Downloads) -> Vec<FullFile> {
+    let stills = full.stills().map(|(file, _)| file);
+    match full.reduced_for_visitors(downloads) {
+        Some((largest, _)) => stills.skip_while(|file| *file != largest).collect(),
+        None => stills.chain(full.animated.then_some(FullFile::Animation)).collect(),
+    }
 }
 
 async fn selected(db: &Db, selection: &PictureSelection) -> Result<Vec<(PictureId, FullPicture)>> {
@@ -40,6 +44,7 @@ impl FullPictures {
     pub(crate) async fn copy(
         wall: &OpenWall,
         selection: &PictureSelection,
+        downloads: Downloads,
         output: &ExportFolder,
         progress: &dyn Progress,
     ) -> Result<Self> {
@@ -47,7 +52,7 @@ impl FullPictures {
         let (copied, mut damaged) = (selected(wall.db(), selection).await?, DamagedPictures::new());
         progress.stage("Full pictures", copied.len() as u64);
         for &(id, full) in &copied {
-            for file in public_files(full) {
+            for file in public_files(full, downloads) {
                 let read = async { StoredFile::find(wall.db(), id, file).await?.read(wall).await };
                 match read.await {
                     Ok(bytes) => output.write(&full_path(id, &full, file), &bytes)?,
@@ -60,7 +65,7 @@ impl FullPictures {
             }
             progress.advance(1);
         }
-        Ok(Self { copied, damaged })
+        Ok(Self { copied, downloads, damaged })
     }
 
     /// Deletes the files of the pictures that have left `selection` since they were copied.
@@ -70,7 +75,7 @@ impl FullPictures {
         output: &ExportFolder,
     ) -> Result<()> {
         for &(id, full) in self.copied.iter().filter(|(id, _)| !selection.ids.contains(*id)) {
-            for file in public_files(full) {
+            for file in public_files(full, self.downloads) {
                 folder::remove(&output.path.join(full_path(id, &full, file)))?;
             }
         }

@@ -12,6 +12,7 @@ use tilewall_shared::{
     api::{Picture, PictureId, Wall},
     export::{IDS_PER_FILE, full_path},
     grid::Size,
+    settings::Downloads,
 };
 use tilewall_wall::pictures::scans;
 
@@ -19,7 +20,10 @@ use super::{
     ExportFolder,
     selection::{IdBitSet, PictureSelection},
 };
-use crate::archive::format_timestamp;
+use crate::archive::{
+    format_timestamp,
+    spreadsheet::{escape_formulas, start_csv},
+};
 
 const JSON_LINES: &str = "manifest.jsonl";
 const COLUMNS: [&str; 12] = [
@@ -58,11 +62,14 @@ struct ManifestRow {
 }
 
 impl ManifestRow {
-    fn new(picture: Picture) -> Self {
+    fn new(picture: Picture, downloads: Downloads) -> Self {
         let Picture { id, x, y, width, height, caption, author, link, licence, .. } = picture;
         let (created_at, placed_at) =
             (format_timestamp(picture.created_at), picture.placed_at.map(format_timestamp));
-        let file = picture.full.map(|full| full_path(id, &full, full.main_file()));
+        let file = picture.full.map(|full| {
+            let reduced = full.reduced_for_visitors(downloads);
+            full_path(id, &full, reduced.map_or(full.main_file(), |(file, _)| file))
+        });
         Self {
             id,
             x,
@@ -78,18 +85,6 @@ impl ManifestRow {
             file,
         }
     }
-
-    /// Prefixes an apostrophe to any text that a spreadsheet would run as a formula.
-    fn escape_formulas(mut self) -> Self {
-        let fields = [&mut self.caption, &mut self.author, &mut self.link, &mut self.licence];
-        for text in fields.into_iter().flatten() {
-            if text.starts_with(['=', '+', '-', '@', '\t', '\r', '\n', '＝', '＋', '－', '＠'])
-            {
-                text.insert(0, '\'');
-            }
-        }
-        self
-    }
 }
 
 /// Writes the manifest and returns the wall's totals. Pictures that are no longer public are left
@@ -97,6 +92,7 @@ impl ManifestRow {
 pub(crate) async fn write(
     snapshot: &mut Tx,
     selection: &mut PictureSelection,
+    downloads: Downloads,
     output: &ExportFolder,
     progress: &dyn Progress,
 ) -> Result<Wall> {
@@ -115,7 +111,10 @@ pub(crate) async fn write(
         let Some(last) = page.last() else { break };
         after = last.id;
         output.reserve.ensure_space_for(0)?;
-        for picture in page.into_iter().filter(|picture| selection.ids.contains(picture.id)) {
+        for picture in page
+            .into_iter()
+            .filter(|picture| picture.reviewed && selection.ids.contains(picture.id))
+        {
             if summary.pictures > 0 && summary.pictures.is_multiple_of(ROWS_PER_CSV_FILE) {
                 csv_file.flush()?;
                 let number = summary.pictures / ROWS_PER_CSV_FILE + 1;
@@ -125,12 +124,11 @@ pub(crate) async fn write(
             id_index.add(output, &picture)?;
             summary.pictures += 1;
             summary.tiles += picture.size().tiles();
-            let row = ManifestRow::new(picture);
+            let mut row = ManifestRow::new(picture, downloads);
             writeln!(lines, "{}", serde_json::to_string(&row)?)
                 .with_context(|| output.cannot_write(JSON_LINES))?;
-            csv_file
-                .serialize(row.escape_formulas())
-                .context("cannot write the manifest as CSV")?;
+            escape_formulas([&mut row.caption, &mut row.author, &mut row.link, &mut row.licence]);
+            csv_file.serialize(row).context("cannot write the manifest as CSV")?;
             progress.advance(1);
         }
     }
@@ -141,16 +139,7 @@ pub(crate) async fn write(
 }
 
 fn create_csv(output: &ExportFolder, name: &str) -> Result<csv::Writer<BufWriter<File>>> {
-    let mut file = output.create(name)?;
-    // Without a byte-order mark, Excel does not read the file as UTF-8.
-    write!(file, "\u{feff}{}\r\n", COLUMNS.join(","))?;
-    let mut format = csv::WriterBuilder::new();
-    // Quote all text, so that a semicolon or tab cannot split a cell where it is the separator.
-    format
-        .has_headers(false)
-        .terminator(csv::Terminator::CRLF)
-        .quote_style(csv::QuoteStyle::NonNumeric);
-    Ok(format.from_writer(file))
+    Ok(start_csv(output.create(name)?, &COLUMNS)?)
 }
 
 /// Buffers one file of the id index: each picture's id and the position of its top-left tile.

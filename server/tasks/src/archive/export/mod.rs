@@ -74,11 +74,14 @@ async fn write(
     let mut selection = PictureSelection::read(wall.db()).await?;
     let mut renderer = ChunkRenderer::new(output.clone(), selection.extent);
     renderer.draw(wall, &selection, renderer.regions(), progress).await?;
-    let full_pictures = FullPictures::copy(wall, &selection, output, progress).await?;
+    let full_pictures =
+        FullPictures::copy(wall, &selection, site.downloads, output, progress).await?;
     let (summary, date) = loop {
         let mut snapshot = wall.db().snapshot().await?;
         let date = clock::now(wall.db()).await?;
-        let summary = manifest::write(&mut snapshot, &mut selection, output, progress).await?;
+        let summary =
+            manifest::write(&mut snapshot, &mut selection, site.downloads, output, progress)
+                .await?;
         let listed =
             lists::write(&mut snapshot, &selection, output, renderer.regions(), progress).await?;
         history::write(&mut snapshot, &selection, output, progress).await?;

@@ -28,7 +28,7 @@ pub(crate) struct PictureSelection {
 }
 
 impl PictureSelection {
-    /// Selects the pictures that are public now.
+    /// Selects the pictures that are on the wall now, and have been reviewed.
     pub(crate) async fn read(db: &Db) -> Result<Self> {
         let mut selection = Self { ids: IdBitSet::default(), count: 0, extent: Size::new(0, 0) };
         let (mut after, last) = (PictureId(0), counters::last_picture_id(db).await?);

@@ -31,9 +31,10 @@ pub fn tiles_for_mixed_sizes(settings: &Settings, free: u64) -> u64 {
 }
 
 /// Generates designs that total exactly `tiles` tiles. After the first `mixed_size_tiles` tiles,
-/// every picture is a single tile.
+/// every picture is a single tile. On a wall with a `cell`, every picture has that size.
 pub fn designs(
     tiles: u64,
+    cell: Option<Size>,
     mixed_size_tiles: u64,
     seed: u64,
 ) -> impl Iterator<Item = Design> + Send {
@@ -46,7 +47,8 @@ pub fn designs(
             } else {
                 LARGER_SIZES[rng.random_range(0..LARGER_SIZES.len())]
             };
-        let size = Some(Size::new(width, height))
+        let size = cell
+            .or(Some(Size::new(width, height)))
             .filter(|size| size.tiles() <= remaining)
             .unwrap_or(Size::ONE);
         remaining = remaining.checked_sub(size.tiles())?;

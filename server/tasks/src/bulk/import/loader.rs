@@ -9,11 +9,12 @@ use tilewall_moderation::intake::decoding;
 use tilewall_pixels::digest;
 use tilewall_pixels::{
     Fingerprints, Matchers, ReviewImages, Sketches,
-    decode::{Cropping, Decoded, Decoder, Keep, PictureRequest, Sizing},
+    decode::{Cropping, Decoded, Decoder, PictureRequest, Sizing},
 };
 use tilewall_shared::{
     crop::{CropMode, Pixels},
     grid::{Size, TILE_PX},
+    settings::Settings,
 };
 use tilewall_wall::{
     OpenWall,
@@ -29,7 +30,7 @@ use super::{
     update::FileUpdate,
 };
 use crate::bulk::{
-    BulkPicture, OriginFile, PictureInput,
+    BulkPicture, Destination, OriginFile, PictureInput,
     files::{ImportFile, SkipReason, captions::FileDetails},
 };
 
@@ -40,7 +41,7 @@ pub(crate) struct FileLoader {
     decoder: Decoder,
     file_bytes: u64,
     crop_mode: CropMode,
-    keep: Keep,
+    settings: Settings,
     reported_reducing: Once,
     known: KnownFiles,
     blocked: Vec<(Sketches, Fingerprints)>,
@@ -52,7 +53,7 @@ pub(crate) struct FileLoader {
 struct FileInput {
     file: ImportFile,
     details: FileDetails,
-    size: Sizing,
+    request: PictureRequest,
     loader: Arc<FileLoader>,
 }
 
@@ -66,16 +67,22 @@ enum LoadOutcome {
 impl FileLoader {
     pub(crate) fn new(
         wall: &OpenWall,
+        destination: Destination,
         known: KnownFiles,
         crop_mode: CropMode,
         blocked: Vec<Fingerprints>,
         observer: Arc<dyn ImportObserver>,
     ) -> Arc<Self> {
+        let mut settings = Settings::clone(&wall.settings());
+        if let Destination::Pinned(_) = destination {
+            // A pin has a size of its own.
+            settings.cell = 0;
+        }
         Arc::new(Self {
             decoder: decoding::decoder(wall),
             file_bytes: wall.settings().limits().file_bytes,
             crop_mode,
-            keep: Keep::from(&*wall.settings()),
+            settings,
             reported_reducing: Once::new(),
             known,
             blocked: blocked.into_iter().map(|it| (it.sketches(), it)).collect(),
@@ -98,8 +105,9 @@ impl FileLoader {
                 self.record_failure(&path, ImportFailure::Unreadable(cause));
             };
             let (file, details) = found.map_err(unreadable).ok()?;
-            let size = details.size.unwrap_or(size);
-            Some(FileInput { file, details, size, loader: self.clone() })
+            let (size, cropping) = (details.size.unwrap_or(size), Cropping::Mode(self.crop_mode));
+            let request = PictureRequest::for_wall(&self.settings, size, cropping);
+            Some(FileInput { file, details, request, loader: self.clone() })
         })
     }
 
@@ -139,7 +147,7 @@ impl FileInput {
     /// Decodes the file unless it is skipped or known. The checks for a known file run from
     /// cheapest to most expensive: metadata, then bytes, then pixels.
     fn examine(&self) -> Result<LoadOutcome, ImportFailure> {
-        let FileLoader { known, decoder, file_bytes, crop_mode, keep, .. } = &*self.loader;
+        let FileLoader { known, decoder, file_bytes, .. } = &*self.loader;
         if let Some(skip) = self.file.skip {
             return Ok(LoadOutcome::Skipped(skip));
         }
@@ -158,10 +166,9 @@ impl FileInput {
         if let Some(found) = known.find_by_bytes(bytes, &marks) {
             return Ok(self.update_known(found, bytes, marks));
         }
-        let request =
-            PictureRequest { size: self.size, cropping: Cropping::Mode(*crop_mode), keep: *keep };
+
         let Decoded { pixels, full, original_size, centred_digest } =
-            decoder.decode(&file, request)?;
+            decoder.decode(&file, self.request)?;
         let (prepared, images) =
             PreparedPicture::with_full(&pixels, full, centred_digest, self.details.text.clone());
         // Hash the file as one centred tile, so that it is recognised whatever the options.
@@ -171,12 +178,8 @@ impl FileInput {
         {
             digest
         } else {
-            let size = Sizing::Exact(Size::ONE);
-            let plain = PictureRequest {
-                size,
-                cropping: Cropping::Mode(CropMode::Centre),
-                keep: Keep::default(),
-            };
+            let plain =
+                PictureRequest::new(Sizing::Exact(Size::ONE), Cropping::Mode(CropMode::Centre));
             digest(&decoder.decode(&file, plain)?.pixels, None)
         };
         let contents = ContentHashes { bytes, pixels: one_tile.to_le_bytes() };
@@ -186,7 +189,7 @@ impl FileInput {
         let (path, name) = (self.file.path.clone(), self.file.name());
         let resembles_blocked = self.loader.resembles_blocked(&images, prepared.sketches.as_ref());
         if let Some(original) =
-            original_size.filter(|_| keep.pixels == 0 && prepared.full.is_none())
+            original_size.filter(|_| self.request.keep.pixels == 0 && prepared.full.is_none())
         {
             self.loader.report_if_reducing(original, prepared.size);
         }
@@ -212,8 +215,8 @@ impl PictureInput for FileInput {
     fn weight(&self) -> u64 {
         // A full picture is about as long as its file.
         let full_bytes =
-            if self.loader.keep.pixels > 0 { self.file.version()[0] as u64 } else { 0 };
-        self.size.largest().tiles() + full_bytes / u64::from(4 * TILE_PX * TILE_PX)
+            if self.request.keep.pixels > 0 { self.file.version()[0] as u64 } else { 0 };
+        self.request.size.largest().tiles() + full_bytes / u64::from(4 * TILE_PX * TILE_PX)
     }
 
     fn load(self) -> Option<BulkPicture> {

@@ -133,7 +133,7 @@ pub async fn run(
     } else {
         blocklist::screening::thumbnails_in_force(wall.db()).await?
     };
-    let loader = FileLoader::new(wall, known, crop_mode, blocked, observer);
+    let loader = FileLoader::new(wall, destination, known, crop_mode, blocked, observer);
     let mut corrected = 0;
     let filter_batch = async |mut new: Vec<BulkPicture>| {
         corrected += update::apply(wall, &lease, &loader.take_updates()).await?;

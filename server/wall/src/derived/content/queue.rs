@@ -28,14 +28,14 @@ pub(crate) struct SlicePart {
     pub ids: RangeInclusive<i64>,
 }
 
-/// Queues new pictures if content search has ever been enabled. Pending pictures get priority.
+/// Queues new pictures if content search has ever been enabled. Uploads get priority.
 pub(crate) async fn add(tx: &mut Tx, pictures: &[PictureId]) -> Result<()> {
     if !sql("SELECT model IS NOT NULL FROM content_search").one::<bool>(&mut *tx).await? {
         return Ok(());
     }
     for (first, last) in id_ranges(pictures) {
         let query = sql("INSERT INTO content_queue (urgent, first_picture, last_picture)
-            SELECT CASE status WHEN 'pending' THEN 1 ELSE 0 END, id, ? FROM pictures WHERE id = ?");
+            SELECT CASE status WHEN 'placed' THEN 0 ELSE 1 END, id, ? FROM pictures WHERE id = ?");
         query.bind(last).bind(first).run(&mut *tx).await?;
     }
     Ok(())

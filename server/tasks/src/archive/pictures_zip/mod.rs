@@ -1,0 +1,193 @@
+//! Streams every placed picture as one ZIP file, with a manifest.
+//!
+//! Nothing is read until the client takes it. The manifest and the archive's directory come last,
+//! so they grow in temporary files meanwhile.
+
+mod format;
+
+use std::{
+    fs::File,
+    io::{BufWriter, Read, Seek, Write},
+    sync::Arc,
+};
+
+use anyhow::Result;
+use futures::{
+    SinkExt, Stream, StreamExt, TryStreamExt,
+    channel::mpsc::{self, Sender},
+    stream,
+};
+use serde::Serialize;
+use tilewall_base::clock;
+use tilewall_shared::{
+    api::{Picture, PictureId},
+    refusal::Refusal,
+    status::Status,
+    taken::TakenAt,
+};
+use tilewall_wall::{
+    OpenWall,
+    packs::full::StoredFile,
+    pictures::{self, full, scans},
+    pyramid::images::ImageCache,
+};
+
+use self::format::ZipEncoder;
+use super::{
+    format_timestamp,
+    spreadsheet::{escape_formulas, start_csv},
+};
+
+/// The archive is sent in parts of at least this length.
+const PART_BYTES: usize = 64 << 10;
+const COLUMNS: [&str; 9] =
+    ["file", "id", "taken_at", "created_at", "caption", "author", "link", "licence", "problem"];
+
+/// One picture in the manifest. The fields must match [`COLUMNS`].
+#[derive(Serialize)]
+struct ManifestRow {
+    file: Option<String>,
+    id: PictureId,
+    taken_at: Option<String>,
+    created_at: String,
+    caption: Option<String>,
+    author: Option<String>,
+    link: Option<String>,
+    licence: Option<String>,
+    /// Why the archive has no file for the picture.
+    problem: Option<&'static str>,
+}
+
+/// Returns the bytes of the archive.
+pub fn stream(wall: Arc<OpenWall>, images: Arc<ImageCache>) -> impl Stream<Item = Result<Vec<u8>>> {
+    let (parts, received) = mpsc::channel(0);
+    let writer = ArchiveWriter { wall, images, zip: ZipEncoder::default(), parts };
+    let failure = stream::once(writer.write_all()).filter_map(async |outcome| outcome.err());
+    stream::select(received.map(Ok), failure.map(Err))
+}
+
+struct ArchiveWriter {
+    wall: Arc<OpenWall>,
+    images: Arc<ImageCache>,
+    zip: ZipEncoder,
+    parts: Sender<Vec<u8>>,
+}
+
+impl ArchiveWriter {
+    async fn write_all(mut self) -> Result<()> {
+        let wall = self.wall.clone();
+        let mut directory = BufWriter::new(wall.location().scratch_file()?);
+        let mut manifest = start_csv(wall.location().scratch_file()?, &COLUMNS)?;
+        let mut after = PictureId(0);
+        // Each picture is read when its turn comes, so that a takedown during the download counts.
+        while let Some(id) = scans::next_placed(wall.db(), after).await? {
+            after = id;
+            let picture = pictures::get(wall.db(), id).await?.map(|record| record.into_public());
+            if let Some(picture) = picture.filter(|picture| picture.status == Status::Placed)
+                && let Some(row) = self.add_picture(picture, &mut directory).await?
+            {
+                manifest.serialize(row)?;
+            }
+        }
+        let now = utc_time(clock::now(wall.db()).await?)?;
+        let mut entry = self.zip.start_entry("manifest.csv".into(), now);
+        self.copy(manifest.into_inner()?, |zip, part| zip.write(&mut entry, part)).await?;
+        directory.write_all(&self.zip.finish_entry(entry)?)?;
+        self.copy(directory.into_inner()?, ZipEncoder::write_directory).await?;
+        self.zip.finish();
+        Ok(self.parts.send(self.zip.take()).await?)
+    }
+
+    /// Adds a picture's file, and returns its row unless the picture has been erased meanwhile.
+    async fn add_picture(
+        &mut self,
+        picture: Picture,
+        directory: &mut BufWriter<File>,
+    ) -> Result<Option<ManifestRow>> {
+        let taken = full::taken(self.wall.db(), picture.id).await?;
+        let time = taken.map_or_else(|| utc_time(picture.created_at), Ok)?;
+        let name = file_name(&picture, time);
+        let problem = match self.add_file(&picture, name.clone(), time).await {
+            Ok(record) => directory.write_all(&record).map(|()| None)?,
+            // One damaged picture must not keep anyone from downloading the rest.
+            Err(error) => match error.downcast_ref() {
+                Some(Refusal::DamagedTile) => Some("damaged"),
+                Some(Refusal::Erased) => return Ok(None),
+                _ => return Err(error),
+            },
+        };
+        let Picture { id, created_at, mut caption, mut author, mut link, mut licence, .. } =
+            picture;
+        escape_formulas([&mut caption, &mut author, &mut link, &mut licence]);
+        let (taken_at, created_at) = (taken.map(|it| it.to_string()), format_timestamp(created_at));
+        let file = problem.is_none().then_some(name);
+        Ok(Some(ManifestRow {
+            file,
+            id,
+            taken_at,
+            created_at,
+            caption,
+            author,
+            link,
+            licence,
+            problem,
+        }))
+    }
+
+    /// Writes the full picture, or else the tiles, and returns the entry's record.
+    async fn add_file(
+        &mut self,
+        picture: &Picture,
+        name: String,
+        time: TakenAt,
+    ) -> Result<Vec<u8>> {
+        let images = self.images.clone();
+        let mut parts = match picture.full {
+            Some(full) => {
+                let file = StoredFile::find(self.wall.db(), picture.id, full.main_file()).await?;
+                images.file_parts(file).boxed()
+            }
+            None => images.png_parts(picture)?.boxed(),
+        };
+        let mut entry = self.zip.start_entry(name, time);
+        while let Some(part) = parts.try_next().await? {
+            self.zip.write(&mut entry, &part);
+            drop(part);
+            self.send_if_full().await?;
+        }
+        self.zip.finish_entry(entry)
+    }
+
+    /// Passes a temporary file's contents to `write`, a part at a time.
+    async fn copy(
+        &mut self,
+        mut file: File,
+        mut write: impl FnMut(&mut ZipEncoder, &[u8]),
+    ) -> Result<()> {
+        file.rewind()?;
+        let mut part = vec![0; PART_BYTES];
+        while let length @ 1.. = file.read(&mut part)? {
+            write(&mut self.zip, &part[..length]);
+            self.send_if_full().await?;
+        }
+        Ok(())
+    }
+
+    async fn send_if_full(&mut self) -> Result<()> {
+        if self.zip.buffered() >= PART_BYTES {
+            self.parts.send(self.zip.take()).await?;
+        }
+        Ok(())
+    }
+}
+
+/// Returns a name such as `2027-06-12_18-03-11_00000042.jpg`, which sorts by time and then by id.
+fn file_name(picture: &Picture, time: TakenAt) -> String {
+    let extension = picture.full.map_or("png", |full| full.extension(full.main_file()));
+    let time = time.to_string().replace('T', "_").replace(':', "-");
+    format!("{time}_{:08}.{extension}", picture.id.0)
+}
+
+fn utc_time(seconds: i64) -> Result<TakenAt> {
+    Ok(format_timestamp(seconds).trim_end_matches('Z').parse()?)
+}

@@ -1,0 +1,76 @@
+//! The safeguards for pictures that a private wall shows before they are reviewed.
+
+use std::collections::HashSet;
+
+use anyhow::Result;
+use tilewall_base::db::{BATCH, Tx};
+use tilewall_shared::{api::PictureId, status::Status};
+
+use super::StatusChange;
+use crate::{
+    OpenWall,
+    derived::content::hints,
+    pictures::{
+        by_status, duplicates,
+        states::{self, PictureState},
+    },
+    state::live_settings,
+};
+
+/// Sends a picture to the review queue if an undo would show it unreviewed on a wall that has
+/// become public. Undos and changes of the settings both hold the moderation lock.
+pub(super) async fn hold_back_if_public(tx: &mut Tx, moves: &mut [StatusChange]) -> Result<()> {
+    let returns_unreviewed = |change: &&mut StatusChange| {
+        change.to.is_shown_unreviewed() && !change.picture.state.is_shown_unreviewed()
+    };
+    let returning = Vec::from_iter(moves.iter_mut().filter(returns_unreviewed));
+    if !returning.is_empty() && !live_settings::stored(tx).await?.is_private() {
+        for change in returning {
+            change.to = PictureState {
+                status: Status::Pending,
+                reason: None,
+                decided_at: None,
+                reviewed: true,
+            };
+        }
+    }
+    Ok(())
+}
+
+/// Checks the unreviewed pictures among approved `ids` for the flags that a moderator would see,
+/// and makes the flagged ones pending. Returns the pictures that must not be placed now, which
+/// include those that the model has not seen yet.
+pub(super) async fn hold_back_flagged(
+    wall: &OpenWall,
+    ids: &[PictureId],
+) -> Result<HashSet<PictureId>> {
+    let (mut flagged, mut held) = (Vec::new(), HashSet::new());
+    let mut shown = HashSet::new();
+    for ids in ids.chunks(BATCH) {
+        let (ids, digests): (Vec<_>, Vec<_>) =
+            by_status::unreviewed_among(wall.db(), ids).await?.into_iter().unzip();
+        if ids.is_empty() {
+            continue;
+        }
+        let hints = hints::for_pictures(wall, &ids).await?;
+        shown.extend(duplicates::placed_digests(wall.db(), digests.clone()).await?);
+        for (id, digest) in ids.into_iter().zip(digests) {
+            if hints.learns && !hints.vectors.contains_key(&id) {
+                held.insert(id);
+            } else if hints.warnings.contains_key(&id) || !shown.insert(digest) {
+                flagged.push(id);
+            }
+        }
+    }
+    if !flagged.is_empty() {
+        let mut tx = wall.db().write().await?;
+        let pictures = states::lock(&mut tx, &flagged).await?.into_iter();
+        // A moderator may have decided meanwhile.
+        let undecided = pictures.filter(|picture| picture.state.is_shown_unreviewed());
+        let moves = undecided.map(|picture| StatusChange::to(picture, Status::Pending, None));
+        super::apply(wall, &mut tx, moves.collect(), None).await?;
+        tx.commit().await?;
+    }
+    held.extend(flagged);
+    Ok(held)
+}

@@ -29,10 +29,11 @@ async fn download(app: AppState, caller: Caller, visit: Visit) -> Reply<impl Int
         return Err(Refusal::DownloadsOff.into());
     }
     let bytes = DOWNLOAD_BYTES + TEMPORARY_FILES * app.budget.file_bytes;
-    let memory = app.budget.memory.allocate(bytes).map_err(|_full| Refusal::BusyReceiving)?;
+    let mut memory = app.budget.memory.allocate(bytes).map_err(|_full| Refusal::BusyReceiving)?;
     let parts = pictures_zip::stream(app.wall.clone(), app.images.clone());
     let parts = parts.map(move |part| {
-        let _held_until_the_end = &memory;
+        // Renewing the allocation keeps a download that moves from being evicted as an idle one.
+        memory.resize(bytes).map_err(|_full| Refusal::BusyReceiving)?;
         ensure!(
             is_staff || visit.is_valid(&app.wall.live_settings.current()),
             Refusal::PrivateWall

@@ -163,3 +163,23 @@ async fn an_export_needs_confirmation_and_leaves_out_what_is_unreviewed() {
     let site = fs::read_to_string(wall.path("out/site.json")).unwrap();
     assert!(!site.contains(access_link(&server).await.rsplit('/').next().unwrap()));
 }
+
+#[tokio::test]
+async fn restoring_an_earlier_generation_keeps_the_wall_private_with_its_latest_link() {
+    let wall = Wall::new().await;
+    let folder = wall.path("backup");
+    let folder = folder.to_str().unwrap();
+    let first = event(&wall, json!({ "access": "public" })).await;
+    wall.run(&["backup", folder]).await;
+    configure(&first, json!({ "access": "link" })).await;
+    let replaced: AccessLink = User::admin(&first).ok("POST /api/admin/access", Value::Null).await;
+    let _watching = wall.serve(&["--backup-to", folder]).await;
+    let note = wall.path("backup/takedowns/private");
+    eventually("the folder has the note", async || note.exists().then_some(())).await;
+
+    let restored = Wall::new().await;
+    restored.run(&["restore", folder]).await;
+    let server = restored.serve(&[]).await;
+    assert_eq!(server.status("/api/wall").await, 401);
+    assert_eq!(access_link(&server).await.rsplit('/').next(), replaced.link.rsplit('/').next());
+}

@@ -42,6 +42,13 @@ async fn a_photo_is_placed_at_once_and_waits_for_a_later_look() {
     assert!(admin.decide(&[good], "approve").await.applied.is_empty());
     let rejection = admin.decide(&[bad], "reject").await;
     assert_eq!(state(&server, bad).await.0, Removed);
+    assert_eq!(
+        json!(admin.decide(&[bad], "reject").await.causes)
+            .to_string()
+            .matches("already_done")
+            .count(),
+        1
+    );
     assert_eq!(queue(&admin).await, []);
 
     for (id, decided) in [(good, approval), (bad, rejection)] {

@@ -1,11 +1,17 @@
 use serde_json::json;
-use tilewall_shared::api::{
-    PictureId,
-    moderation::{Flag, Sheet},
+use tilewall_shared::{
+    api::{
+        PictureId,
+        moderation::{Flag, Sheet},
+    },
+    status::Status,
 };
 
 use super::{index, model::coloured_picture, switch, until_indexed};
-use crate::support::{Server, Wall, eventually};
+use crate::{
+    moderation::User,
+    support::{Server, Wall, eventually},
+};
 
 async fn upload(server: &Server, colours: &[&str], first_seed: u64) -> Vec<PictureId> {
     let mut ids = Vec::new();
@@ -81,4 +87,18 @@ async fn what_moderators_reject_is_learnt_and_an_undoing_is_forgotten() {
     assert_eq!(groups(&marked)[0], [later[1], later[3]]);
     server.decide(&greens, "undo").await;
     assert_eq!(flagged(&sheet(&server).await, Flag::LikeRejected), []);
+}
+
+#[tokio::test]
+async fn with_review_afterwards_a_picture_that_is_watched_for_is_never_placed() {
+    let wall = Wall::new().await;
+    let server = wall.serve(&[]).await;
+    index(&wall).await;
+    let settings = json!({ "access": "link", "review": "after", "watch_for": ["blue"] });
+    User::admin(&server).ok::<serde_json::Value>("PATCH /api/admin/settings", settings).await;
+    let ids = upload(&server, &["blue", "red"], 0).await;
+    server.until_placed(ids[1]).await;
+    let held =
+        async || Some(server.picture(ids[0]).await).filter(|it| it.status == Status::Pending);
+    assert_eq!(eventually("it is held back", held).await.placed_at, None);
 }

@@ -24,8 +24,6 @@ pub struct Backend {
     pub leases: Leases,
     pub location: Location,
     pub tuning: Tuning,
-    /// Whether this process created the wall.
-    pub is_new: bool,
 }
 
 impl Backend {

@@ -56,12 +56,13 @@ impl Backend {
         ensure!(!in_use || has_database(), orphaned_store_message(&store));
 
         let db = connect(&location).await?;
-        let mut is_new = false;
+
         if schema::format(&mut db.snapshot().await?).await?.is_none() {
             ensure!(!in_use, orphaned_store_message(&store));
             ensure!(may_create, no_wall_message(&location));
-            is_new = identity::create(&db).await?;
-            if is_new && mode == OpenMode::Create {
+            if identity::create(&db, location.kind.unwrap_or_default()).await?
+                && mode == OpenMode::Create
+            {
                 notify_operator(format_args!(
                     "there was no wall in {}, so a new one was made",
                     describe(&location)
@@ -92,7 +93,7 @@ impl Backend {
 
         let identity = Identity::read(&db).await?;
         let store = store.paired_with(database);
-        Ok(Self { db, store, identity, jobs, leases, location, tuning, is_new })
+        Ok(Self { db, store, identity, jobs, leases, location, tuning })
     }
 }
 

@@ -1,10 +1,11 @@
 //! The `wall` table, whose single row identifies the wall that a database holds.
 
 use anyhow::Result;
+use tilewall_shared::settings::WallKind;
 
 use crate::{
     db::{Db, Executor, Tx, rows, schema, sql},
-    secret,
+    secret, settings,
 };
 
 rows! {
@@ -32,8 +33,9 @@ impl Identity {
     }
 }
 
-/// Creates the tables of a new wall. Returns false if another process has just created them.
-pub(crate) async fn create(db: &Db) -> Result<bool> {
+/// Creates the tables of a new wall together with its preset, so that an event's wall is never public.
+/// Returns false if another process has just created them.
+pub(crate) async fn create(db: &Db, kind: WallKind) -> Result<bool> {
     // Turning on incremental vacuum rewrites the file, which costs nothing while the file is empty.
     db.shrink(0).await?;
     let mut tx = schema::begin(db).await?;
@@ -48,6 +50,7 @@ pub(crate) async fn create(db: &Db) -> Result<bool> {
         .bind(secret::generate())
         .run(&mut tx)
         .await?;
+    settings::store(&mut tx, &settings::preset_values(kind)).await?;
     tx.commit().await.map(|()| true)
 }
 

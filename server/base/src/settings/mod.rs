@@ -3,11 +3,13 @@
 
 mod location;
 mod overrides;
+mod stored;
 mod validate;
 
 use clap::{Args, Parser, value_parser};
 pub use location::Location;
 pub use overrides::{AllGroups, ImportGroups, Overrides, SettingGroups, SettingValues, SiteGroup};
+pub use stored::{preset_values, store};
 pub use tilewall_shared::{limits::MB, settings::Settings};
 pub use validate::validate;
 

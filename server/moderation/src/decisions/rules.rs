@@ -19,7 +19,7 @@ pub(crate) fn resulting_status(
     let status = picture.state.status;
     // A picture that is shown unreviewed is in the queue, so it takes the queue's decisions too.
     let is_unreviewed = picture.state.is_shown_unreviewed();
-    let any_status = decision.any_status || is_unreviewed;
+    let any_status = decision.any_status || !picture.state.reviewed;
     let action = match (decision.action, status) {
         (Action::Reject, Status::Placed | Status::Removed) if any_status => Action::Remove,
         (Action::Remove, Status::Pending | Status::Approved | Status::Rejected) if any_status => {

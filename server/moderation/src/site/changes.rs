@@ -5,7 +5,8 @@ use serde_json::{Map, Value, json};
 use tilewall_base::{
     db::Tx,
     jobs::task::run_blocking,
-    settings::{SettingValues, validate},
+    secret,
+    settings::{SettingValues, store, validate},
 };
 use tilewall_shared::{
     api::moderation::LogKind,
@@ -57,9 +58,7 @@ pub async fn update_settings(
         has_pictures: counts.held_tiles > 0 || counts.pending > 0,
     };
     let values = change.with_preset(requested)?;
-    for (key, value) in &values {
-        live_settings::store(&mut tx, *key, value).await?;
-    }
+    store(&mut tx, &values).await?;
     let settings = wall.live_settings.read_in(&mut tx).await?;
     change.check(&mut tx, &values, &settings).await?;
     let before = json!(change.before);
@@ -78,7 +77,7 @@ pub async fn update_settings(
 /// Replaces the access link, which locks out everyone who had the old one.
 pub async fn replace_access_link(wall: &OpenWall, admin: &Staff) -> Result<()> {
     let mut tx = begin_moderation(wall.db()).await?;
-    live_settings::replace_access_key(&mut tx).await?;
+    live_settings::set_access_nonce(&mut tx, &secret::generate()).await?;
     commit(wall, tx, admin, "access link").await
 }
 

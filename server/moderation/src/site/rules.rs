@@ -2,13 +2,16 @@
 
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
-use tilewall_base::{db::Tx, settings::SettingValues};
+use tilewall_base::{
+    db::Tx,
+    settings::{SettingValues, preset_values},
+};
 use tilewall_shared::{
     refusal::Refusal,
     settings::{Key, ReviewTime, Settings, WallKind},
     shape::Shape,
 };
-use tilewall_wall::{pictures::by_status, placement::shape, state::live_settings::preset_values};
+use tilewall_wall::{pictures::by_status, placement::shape};
 
 /// A change to the settings, made while the counters are locked so that no picture arrives.
 pub(super) struct SettingsChange {

@@ -188,12 +188,17 @@ pub async fn apply(
     for (state, ids) in by_state {
         states::write(tx, &ids, state).await?;
     }
+    // A picture whose approval is undone is no longer excused for resembling a blocked one.
+    let is_unapproved = |it: &&StatusChange| {
+        it.status() == Status::Pending || it.picture.state.reviewed && !it.to.reviewed
+    };
+    let unapproved = Vec::from_iter(moves.iter().filter(is_unapproved).map(|it| it.picture.id));
+    near_duplicates::set_excused(tx, &unapproved, false).await?;
     // The rest follows from a change of status, which approving a shown picture is not.
     moves.retain(|change| change.status() != change.picture.state.status);
     let going_to = |status| moves.iter().filter(move |change| change.status() == status);
     assign_tiles(tx, &moves).await?;
     let returned: Vec<PictureId> = going_to(Status::Pending).map(|it| it.picture.id).collect();
-    near_duplicates::set_excused(tx, &returned, false).await?;
     derived::compare_again(tx, &returned).await?;
     let was_shown = || moves.iter().filter(|change| change.picture.state.status == Status::Placed);
     derived::hide(tx, &Vec::from_iter(was_shown().map(|it| it.picture.id))).await?;

@@ -54,8 +54,6 @@ impl Job<OpenWall> for Placer {
         let Some((lease, mut batch)) = claim(wall).await? else { return Ok(Outcome::Idle) };
         let ids: Vec<PictureId> = batch.iter().map(|picture| picture.id).collect();
         let verdicts = blocklist::verdicts(wall.db(), &ids).await?;
-        let held = unreviewed::hold_back_flagged(wall, &ids).await?;
-        batch.retain(|picture| !held.contains(&picture.id));
         batch.retain(|picture| verdicts.get(&picture.id) != Some(&BlocklistVerdict::Unknown));
         let (new, others): (Vec<_>, Vec<_>) = batch.into_iter().partition(|picture| {
             picture.corner.0.is_none()
@@ -80,14 +78,21 @@ impl Job<OpenWall> for Placer {
     }
 }
 
-/// Leases the oldest range of approved pictures that no other worker holds.
+/// Leases the oldest range of approved pictures that no other worker holds, and returns those that
+/// are not held back. A range that has only held pictures does not keep later ones waiting.
 pub async fn claim(wall: &OpenWall) -> Result<Option<(Lease, Vec<PictureLocation>)>> {
     let mut from = 0;
     while let Some(oldest) = by_status::first_approved_from(wall.db(), from).await? {
         let range = oldest / LEASE_RANGE_IDS;
         from = (range + 1) * LEASE_RANGE_IDS;
         if let Some(lease) = wall.leases().try_take(format!("queue/{range}")).await? {
-            return Ok(Some((lease, by_status::approved_within(wall.db(), oldest..from).await?)));
+            let mut batch = by_status::approved_within(wall.db(), oldest..from).await?;
+            let held = unreviewed::hold_back_flagged(wall, oldest..from).await?;
+            batch.retain(|picture| !held.contains(&picture.id));
+            if !batch.is_empty() {
+                return Ok(Some((lease, batch)));
+            }
+            lease.release().await?;
         }
     }
     Ok(None)

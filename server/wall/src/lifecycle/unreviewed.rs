@@ -1,6 +1,6 @@
 //! The safeguards for pictures that a private wall shows before they are reviewed.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, ops::Range};
 
 use anyhow::Result;
 use tilewall_base::db::{BATCH, Tx};
@@ -37,25 +37,21 @@ pub(super) async fn hold_back_if_public(tx: &mut Tx, moves: &mut [StatusChange])
     Ok(())
 }
 
-/// Checks the unreviewed pictures among approved `ids` for the flags that a moderator would see,
+/// Checks the unreviewed pictures among the approved ones in `ids` for the flags that a moderator would see,
 /// and makes the flagged ones pending. Returns the pictures that must not be placed now, which
 /// include those that the model has not seen yet.
 pub(super) async fn hold_back_flagged(
     wall: &OpenWall,
-    ids: &[PictureId],
+    ids: Range<i64>,
 ) -> Result<HashSet<PictureId>> {
     let (mut flagged, mut held) = (Vec::new(), HashSet::new());
     let mut shown = HashSet::new();
-    for ids in ids.chunks(BATCH) {
-        let (ids, digests): (Vec<_>, Vec<_>) =
-            by_status::unreviewed_among(wall.db(), ids).await?.into_iter().unzip();
-        if ids.is_empty() {
-            continue;
-        }
+    for batch in by_status::unreviewed_approved_within(wall.db(), ids).await?.chunks(BATCH) {
+        let (ids, digests): (Vec<_>, Vec<_>) = batch.iter().copied().unzip();
         let hints = hints::for_pictures(wall, &ids).await?;
         shown.extend(duplicates::placed_digests(wall.db(), digests.clone()).await?);
         for (id, digest) in ids.into_iter().zip(digests) {
-            if hints.learns && !hints.vectors.contains_key(&id) {
+            if hints.is_incomplete_for(id) {
                 held.insert(id);
             } else if hints.warnings.contains_key(&id) || !shown.insert(digest) {
                 flagged.push(id);
@@ -66,7 +62,8 @@ pub(super) async fn hold_back_flagged(
         let mut tx = wall.db().write().await?;
         let pictures = states::lock(&mut tx, &flagged).await?.into_iter();
         // A moderator may have decided meanwhile.
-        let undecided = pictures.filter(|picture| picture.state.is_shown_unreviewed());
+        let undecided = pictures
+            .filter(|picture| picture.state.status == Status::Approved && !picture.state.reviewed);
         let moves = undecided.map(|picture| StatusChange::to(picture, Status::Pending, None));
         super::apply(wall, &mut tx, moves.collect(), None).await?;
         tx.commit().await?;

@@ -20,10 +20,14 @@ pub async fn count_unreviewed<'a>(on: impl Into<Executor<'a>>) -> Result<u64> {
     sql("SELECT COUNT(*) FROM pictures WHERE").push(UNREVIEWED).one(on).await
 }
 
-/// Returns the unreviewed pictures among `ids`, oldest first, each with its digest.
-pub(crate) async fn unreviewed_among(db: &Db, ids: &[PictureId]) -> Result<Vec<(PictureId, i64)>> {
-    let query = sql("SELECT id, digest FROM pictures WHERE").push(UNREVIEWED).push("AND id IN");
-    query.list(ids.iter().copied()).push("ORDER BY id").all(db).await
+/// Returns the unreviewed pictures that wait for a place, oldest first, each with its digest.
+pub(crate) async fn unreviewed_approved_within(
+    db: &Db,
+    ids: Range<i64>,
+) -> Result<Vec<(PictureId, i64)>> {
+    let query = sql("SELECT id, digest FROM pictures
+        WHERE status = 'approved' AND reviewed = 0 AND id >= ? AND id < ? ORDER BY id");
+    query.bind(ids.start).bind(ids.end).all(db).await
 }
 
 pub(crate) async fn pending_or_approved(tx: &mut Tx) -> Result<Vec<PictureId>> {

@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::{Context, Result};
 use bytes::Bytes;
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 use tilewall_base::{
     db::{Db, Executor, Tx, sql},
     jobs::{Job, Outcome},
@@ -15,11 +15,7 @@ use tilewall_base::{
     settings::{SettingValues, Settings},
 };
 use tilewall_pixels::Cover;
-use tilewall_shared::{
-    grid::Size,
-    settings::{Key, WallKind},
-    shape::Shape,
-};
+use tilewall_shared::{grid::Size, settings::Key, shape::Shape};
 use tokio::sync::watch;
 
 pub struct LiveSettings {
@@ -167,42 +163,13 @@ async fn stored_version<'a>(on: impl Into<Executor<'a>>) -> Result<u64> {
     sql("SELECT version FROM settings_version").one(on).await
 }
 
-/// Stores a setting, or resets it to its default if `value` is null.
-pub async fn store(tx: &mut Tx, key: Key, value: &Value) -> Result<()> {
-    sql("DELETE FROM settings WHERE name = ?").bind(key.name()).run(&mut *tx).await?;
-    if !value.is_null() {
-        let query = sql("INSERT INTO settings VALUES (?, ?)").bind(key.name());
-        query.bind(value.to_string()).run(tx).await?;
-    }
-    Ok(())
+/// Returns the random text from which the access link is derived.
+pub async fn access_nonce(tx: &mut Tx) -> Result<String> {
+    sql("SELECT access_nonce FROM settings_version").one(tx).await
 }
 
-/// Returns the values that choosing a kind of wall stores.
-pub fn preset_values(kind: WallKind) -> SettingValues {
-    let (preset, default) = (json!(kind.preset()), json!(Settings::default()));
-    let value = |key: Key| match &preset[key.name()] {
-        value if *value == default[key.name()] => Value::Null,
-        // A stored null would mean the default, so empty text stands for an unset setting.
-        Value::Null => json!(""),
-        value => value.clone(),
-    };
-    WallKind::PRESET_KEYS.iter().map(|&key| (key, value(key))).collect()
-}
-
-/// Gives a wall that has just been created the preset of its kind.
-pub(super) async fn store_preset(db: &Db, kind: WallKind) -> Result<()> {
-    let mut tx = db.write().await?;
-    for (key, value) in preset_values(kind) {
-        store(&mut tx, key, &value).await?;
-    }
-    increment_version(&mut tx).await?;
-    tx.commit().await
-}
-
-/// Gives the wall a new access link.
-pub async fn replace_access_key(tx: &mut Tx) -> Result<()> {
-    let query = sql("UPDATE settings_version SET access_nonce = ?").bind(secret::generate());
-    query.run(tx).await.map(drop)
+pub async fn set_access_nonce(tx: &mut Tx, nonce: &str) -> Result<()> {
+    sql("UPDATE settings_version SET access_nonce = ?").bind(nonce).run(tx).await.map(drop)
 }
 
 /// Stores the logo or cover, or removes it if `png` is `None`.

@@ -38,9 +38,6 @@ impl OpenWall {
         ));
         let backend = Backend::open(location, flags.tuning, mode).await?;
         let kind = backend.location.kind.filter(|_| mode == OpenMode::Create);
-        if let Some(kind) = kind.filter(|_| backend.is_new) {
-            live_settings::store_preset(&backend.db, kind).await?;
-        }
         let live_settings = LiveSettings::load(&backend.db, flags.overrides.0).await?;
         if kind.is_some_and(|kind| kind != live_settings.current().settings.kind) {
             notify_operator(format_args!(

@@ -3,6 +3,7 @@
 //! A run only adds files until it replaces the manifest, and deletes old files afterwards. The last
 //! good backup therefore stays intact wherever a run is interrupted.
 
+mod access_note;
 mod catalogue;
 mod generations;
 mod lineage;

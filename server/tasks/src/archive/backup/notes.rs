@@ -18,10 +18,10 @@ use tilewall_wall::{
     },
 };
 
-use super::{Generations, Manifest, manifest::damage_message, numbered_files};
+use super::{Generations, Manifest, access_note, manifest::damage_message, numbered_files};
 use crate::archive::folder;
 
-const FOLDER: &str = "takedowns";
+pub(super) const FOLDER: &str = "takedowns";
 
 /// A picture's state when the note was written. Older releases must be able to read this format.
 #[derive(Serialize, Deserialize)]
@@ -45,6 +45,7 @@ pub(crate) async fn write(db: &Db, backup: &Path, generations: &Generations) -> 
     if generations.newest().is_none() {
         return Ok(());
     }
+    access_note::write(db, backup).await?;
     let path = backup.join(FOLDER);
     let written = numbered_files(&path)?.into_keys();
     let mut noted = written.fold(generations.last_common_takedown(), u64::max);
@@ -75,7 +76,7 @@ async fn build_note(snapshot: &mut Tx, takedown: Takedown) -> Result<TakedownNot
     Ok(TakedownNote { takedown: id, picture, created_at, status, reason, blocked, text, erasure })
 }
 
-fn write_atomically(notes: &Path, name: &str, bytes: &[u8]) -> Result<()> {
+pub(super) fn write_atomically(notes: &Path, name: &str, bytes: &[u8]) -> Result<()> {
     let cannot_write = || folder::cannot_write(notes);
     folder::ensure_exists(notes)?;
     let draft = tempfile::NamedTempFile::new_in(notes).with_context(cannot_write)?;

@@ -28,7 +28,7 @@ use tilewall_wall::{
 };
 
 use super::{
-    Generations, Manifest, catalogue, lineage,
+    Generations, Manifest, access_note, catalogue, lineage,
     manifest::{ManifestFile, PACKS, damage_message},
     notes::TakedownNotes,
     packs,
@@ -114,6 +114,7 @@ async fn fill_wall(
     // Only the search index is rebuilt here. Fingerprints take longer, and are left to the server.
     derived::reset(wall).await?;
     derived::catch_up(wall, Recipe::Search).await?;
+    access_note::replay(wall.db(), folder.path()).await?;
     let replayed = replay::apply(wall, notes).await?;
     lineage::record_restore(wall.db(), generations.newest().unwrap_or(manifest)).await?;
     writer::catch_up(wall, &Default::default()).await?;

@@ -24,11 +24,10 @@ pub(super) struct ZipEncoder {
     /// The bytes that the caller has not taken yet.
     output: Vec<u8>,
     taken_bytes: u64,
-    entries: u64,
     directory_bytes: u64,
 }
 
-/// An entry that is being written. If it is never finished, the archive does not list it.
+/// An entry that is being written.
 pub(super) struct OpenEntry {
     name: String,
     time: TakenAt,
@@ -95,7 +94,6 @@ impl ZipEncoder {
         record.put_u32_le(capped(entry.offset));
         record.put_slice(entry.name.as_bytes());
         record.put_slice(&extra);
-        self.entries += 1;
         Ok(record)
     }
 
@@ -105,9 +103,9 @@ impl ZipEncoder {
         self.output.put_slice(records);
     }
 
-    /// Ends the archive, after its directory.
-    pub(super) fn finish(&mut self) {
-        let (end, entries, size) = (self.position(), self.entries, self.directory_bytes);
+    /// Ends the archive, after a directory of this many records.
+    pub(super) fn finish(&mut self, entries: u64) {
+        let (end, size) = (self.position(), self.directory_bytes);
         let (start, out) = (end - size, &mut self.output);
         let short_count = u16::try_from(entries).unwrap_or(u16::MAX);
         if short_count == u16::MAX || capped(end) == u32::MAX {
@@ -172,8 +170,9 @@ mod tests {
             }
             let mut abandoned = zip.start_entry("abandoned".into(), TakenAt(20270612180311));
             zip.write(&mut abandoned, b"half");
+            zip.finish_entry(abandoned).unwrap();
             zip.write_directory(&records);
-            zip.finish();
+            zip.finish(files as u64);
             let file = tempfile::tempfile().unwrap();
             file.write_all_at(&zip.take(), gap).unwrap();
 

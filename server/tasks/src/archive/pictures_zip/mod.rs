@@ -11,7 +11,7 @@ use std::{
     sync::Arc,
 };
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use futures::{
     SinkExt, Stream, StreamExt, TryStreamExt,
     channel::mpsc::{self, Sender},
@@ -28,7 +28,7 @@ use tilewall_shared::{
 use tilewall_wall::{
     OpenWall,
     packs::full::StoredFile,
-    pictures::{self, full, scans},
+    pictures::{self, full, scans, states},
     pyramid::images::ImageCache,
 };
 
@@ -61,7 +61,7 @@ struct ManifestRow {
 /// Returns the bytes of the archive.
 pub fn stream(wall: Arc<OpenWall>, images: Arc<ImageCache>) -> impl Stream<Item = Result<Vec<u8>>> {
     let (parts, received) = mpsc::channel(0);
-    let writer = ArchiveWriter { wall, images, zip: ZipEncoder::default(), parts };
+    let writer = ArchiveWriter { wall, images, zip: ZipEncoder::default(), entries: 0, parts };
     let failure = stream::once(writer.write_all()).filter_map(async |outcome| outcome.err());
     stream::select(received.map(Ok), failure.map(Err))
 }
@@ -70,6 +70,8 @@ struct ArchiveWriter {
     wall: Arc<OpenWall>,
     images: Arc<ImageCache>,
     zip: ZipEncoder,
+    /// The pictures that the archive's directory lists.
+    entries: u64,
     parts: Sender<Vec<u8>>,
 }
 
@@ -94,11 +96,11 @@ impl ArchiveWriter {
         self.copy(manifest.into_inner()?, |zip, part| zip.write(&mut entry, part)).await?;
         directory.write_all(&self.zip.finish_entry(entry)?)?;
         self.copy(directory.into_inner()?, ZipEncoder::write_directory).await?;
-        self.zip.finish();
+        self.zip.finish(self.entries + 1);
         Ok(self.parts.send(self.zip.take()).await?)
     }
 
-    /// Adds a picture's file, and returns its row unless the picture has been erased meanwhile.
+    /// Adds a picture's file, and returns its row unless the picture has been taken down meanwhile.
     async fn add_picture(
         &mut self,
         picture: Picture,
@@ -108,11 +110,14 @@ impl ArchiveWriter {
         let time = taken.map_or_else(|| utc_time(picture.created_at), Ok)?;
         let name = file_name(&picture, time);
         let problem = match self.add_file(&picture, name.clone(), time).await {
-            Ok(record) => directory.write_all(&record).map(|()| None)?,
+            Ok(record) => {
+                self.entries += 1;
+                directory.write_all(&record).map(|()| None)?
+            }
             // One damaged picture must not keep anyone from downloading the rest.
             Err(error) => match error.downcast_ref() {
                 Some(Refusal::DamagedTile) => Some("damaged"),
-                Some(Refusal::Erased) => return Ok(None),
+                Some(Refusal::Erased | Refusal::TakenDown) => return Ok(None),
                 _ => return Err(error),
             },
         };
@@ -150,12 +155,19 @@ impl ArchiveWriter {
             None => images.png_parts(picture)?.boxed(),
         };
         let mut entry = self.zip.start_entry(name, time);
-        while let Some(part) = parts.try_next().await? {
-            self.zip.write(&mut entry, &part);
-            drop(part);
-            self.send_if_full().await?;
+        let copied = async {
+            while let Some(part) = parts.try_next().await? {
+                let status = states::status(self.wall.db(), picture.id).await?;
+                ensure!(status == Some(Status::Placed), Refusal::TakenDown);
+                self.zip.write(&mut entry, &part);
+                drop(part);
+                self.send_if_full().await?;
+            }
+            Ok(())
         }
-        self.zip.finish_entry(entry)
+        .await;
+        // Even an entry that is cut short is ended, for programs that read the archive in order.
+        copied.and(self.zip.finish_entry(entry))
     }
 
     /// Passes a temporary file's contents to `write`, a part at a time.

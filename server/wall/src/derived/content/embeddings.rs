@@ -124,6 +124,7 @@ pub(crate) async fn latest_refused(db: &Db, count: usize) -> Result<Vec<PictureI
 /// Returns which of the `count` most recently placed pictures have been indexed.
 pub(crate) async fn latest_placed(db: &Db, count: usize) -> Result<Vec<PictureId>> {
     let query = sql("SELECT picture FROM embeddings WHERE picture IN (SELECT id FROM pictures
-        WHERE status = 'placed' ORDER BY placed_at DESC, id DESC LIMIT ?) ORDER BY picture");
+        WHERE status = 'placed' AND reviewed = 1
+        ORDER BY placed_at DESC, id DESC LIMIT ?) ORDER BY picture");
     query.bind(count).all(db).await
 }

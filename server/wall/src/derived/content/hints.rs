@@ -33,6 +33,15 @@ pub struct ReviewHints {
     pub warnings: HashMap<PictureId, ReviewWarning>,
     /// Whether content search is enabled, in which case new rejections can change `warnings`.
     pub learns: bool,
+    /// Whether this process has yet to load the model, or to embed one of the `watch_for` phrases.
+    lacks_phrases: bool,
+}
+
+impl ReviewHints {
+    /// Returns whether the picture may still get a warning, once the model has done its work.
+    pub fn is_incomplete_for(&self, picture: PictureId) -> bool {
+        self.learns && (self.lacks_phrases || !self.vectors.contains_key(&picture))
+    }
 }
 
 pub async fn for_pictures(wall: &OpenWall, pictures: &[PictureId]) -> Result<ReviewHints> {
@@ -55,7 +64,8 @@ pub async fn for_pictures(wall: &OpenWall, pictures: &[PictureId]) -> Result<Rev
     };
     let warnings =
         vectors.iter().filter_map(|(id, vector)| Some((*id, warning(vector)?))).collect();
-    Ok(ReviewHints { vectors, warnings, learns: true })
+    let lacks_phrases = watched.len() < wall.settings().watch_for.len();
+    Ok(ReviewHints { vectors, warnings, learns: true, lacks_phrases })
 }
 
 fn watched_phrases(wall: &OpenWall) -> Vec<(String, Arc<Phrase>)> {

@@ -10,6 +10,7 @@ pub mod framing;
 pub mod full;
 pub mod grid;
 pub mod history;
+pub mod justified;
 pub mod language;
 pub mod limits;
 pub mod link;

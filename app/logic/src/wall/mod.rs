@@ -8,7 +8,6 @@ pub mod drag;
 pub mod geometry;
 pub mod history;
 pub mod image_zoom;
-pub mod justified;
 pub mod lists;
 pub mod motion;
 pub mod neighbours;

@@ -2,7 +2,10 @@
 //! so memory stays level however far the visitor scrolls.
 
 use leptos::{html, prelude::*};
-use tilewall_shared::api::{Picture, PictureId};
+use tilewall_shared::{
+    api::{Picture, PictureId},
+    justified::{self, Cell},
+};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, HtmlElement};
 
@@ -12,10 +15,7 @@ use super::{
 };
 use crate::{
     effect,
-    logic::{
-        justified::{self, Cell},
-        overlays::{ImageChoice, MAX_PLAYING},
-    },
+    logic::overlays::{ImageChoice, MAX_PLAYING},
     navigation::Navigation,
     results::{ListResults, ResultSection},
     ui::{icon, reactive_flag, reactive_view},

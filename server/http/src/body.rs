@@ -3,7 +3,10 @@
 
 use std::{
     error::Error,
-    sync::{Arc, OnceLock},
+    sync::{
+        Arc, OnceLock,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
     time::Duration,
 };
 
@@ -27,12 +30,29 @@ use super::{AppState, Reply};
 
 /// The most bytes that the multipart parser may buffer. File contents move on to the upload spool.
 pub(crate) const FORM_BUFFER_BYTES: usize = 512 << 10;
-/// The minimum average rate of a body. A body may fall behind this rate by one stall timeout.
-const MIN_BYTES_PER_SECOND: u32 = 4000;
+/// The minimum average rate of a body. A body may fall behind this rate by one stall timeout. It is
+/// this low because hundreds of phones may share a venue's uplink of a few megabits a second.
+const MIN_BYTES_PER_SECOND: u32 = 200;
 /// The memory overhead charged for each body frame, since a frame may carry only a single byte.
 const FRAME_OVERHEAD_BYTES: usize = 64;
 /// How long to keep reading and discarding the body of a refused request.
 const DRAIN_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// A request extension that counts the bytes of the body that are in memory. A handler that moves
+/// them elsewhere releases them, and is then charged only for the most that it held at once.
+#[derive(Clone, Default)]
+pub(crate) struct HeldBytes(Arc<AtomicUsize>);
+
+impl HeldBytes {
+    pub(crate) fn release(&self, bytes: usize) {
+        self.0.fetch_sub(bytes, Relaxed);
+    }
+
+    /// Adds to the count, and returns the new count.
+    fn add(&self, bytes: usize) -> usize {
+        self.0.fetch_add(bytes, Relaxed) + bytes
+    }
+}
 
 /// The memory charged for a body, and the reason if the body was aborted. This outlives the body
 /// stream, because the data parsed from the body stays in memory until the handler returns.
@@ -47,12 +67,18 @@ struct LimitedBody {
     stall_timeout: Duration,
     /// How long to wait for the next frame. Only time spent waiting for the client uses this up.
     time_left: Duration,
-    /// How many more bytes can be charged to the quota. Forms are capped at the parser's buffer.
-    chargeable: usize,
+    is_form: bool,
+    held: HeldBytes,
+    /// The bytes charged to the quota for the body's data. A buffer never shrinks, so neither does this.
+    charged: usize,
     state: Arc<BodyState>,
 }
 
-pub(crate) async fn enforce_limits(app: AppState, request: Request, next: Next) -> Reply<Response> {
+pub(crate) async fn enforce_limits(
+    app: AppState,
+    mut request: Request,
+    next: Next,
+) -> Reply<Response> {
     if request.body().is_end_stream() {
         return Ok(next.run(request).await);
     }
@@ -66,12 +92,16 @@ pub(crate) async fn enforce_limits(app: AppState, request: Request, next: Next) 
     let content_type = request.headers().get(header::CONTENT_TYPE);
     let is_form = content_type
         .is_some_and(|content_type| content_type.as_bytes().starts_with(b"multipart/form-data"));
+    let held = HeldBytes::default();
+    request.extensions_mut().insert(held.clone());
     let request = request.map(|body| {
         let incoming = LimitedBody {
             parts: Some(body.into_data_stream()),
             stall_timeout: app.settings.stall_timeout(),
             time_left: app.settings.stall_timeout(),
-            chargeable: if is_form { FORM_BUFFER_BYTES } else { usize::MAX },
+            is_form,
+            held,
+            charged: 0,
             state: state.clone(),
         };
         let parts = stream::unfold(incoming, async |mut it| Some((it.next().await?, it)));
@@ -112,9 +142,14 @@ impl LimitedBody {
         self.time_left =
             self.stall_timeout.min(self.time_left.saturating_sub(started.elapsed()) + earned);
 
-        let charge = self.chargeable.min(part.len() + FRAME_OVERHEAD_BYTES);
-        self.chargeable -= charge;
-        let bytes = share.units() + charge as u64;
+        let needed = if self.is_form {
+            // The parser copies the frames into one buffer, which grows by doubling.
+            FORM_BUFFER_BYTES.min(2 * self.held.add(part.len()))
+        } else {
+            self.held.add(part.len() + FRAME_OVERHEAD_BYTES)
+        };
+        let bytes = share.units() + needed.saturating_sub(self.charged) as u64;
+        self.charged = self.charged.max(needed);
         share.resize(bytes).map_err(|_full| Refusal::BusyReceiving)?;
         Ok(Some(part))
     }

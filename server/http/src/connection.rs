@@ -10,10 +10,13 @@ use std::{
 };
 
 use axum::body::{Body, HttpBody};
+use bytes::Bytes;
 use futures::TryStreamExt;
+use http_body_util::BodyExt;
+use hyper::body::Incoming;
 use tilewall_base::fair::{Allocation, Client, QuotaFull};
 use tokio::{
-    io::{AsyncRead, AsyncWrite, ReadBuf},
+    io::{AsyncRead, AsyncReadExt, AsyncWrite, ReadBuf},
     net::TcpStream,
     time::{Sleep, sleep},
 };
@@ -22,6 +25,9 @@ use super::budget::ConnectionBudget;
 
 /// The size limit of a connection's buffers, and so also of a request's headers.
 pub(crate) const BUFFER_BYTES: usize = 128 << 10;
+/// The most bytes that one read returns. hyper doubles its read buffer whenever a read fills it, so
+/// without this limit every upload would soon hold the largest buffer.
+const READ_BYTES: usize = 16 << 10;
 /// Requests up to this size fit the initial read buffer, and are charged no extra memory.
 const SMALL_REQUEST_BYTES: usize = 8 << 10;
 /// How often an active connection marks its share as recently used, which makes it later to be
@@ -36,7 +42,7 @@ struct Usage {
     share: Allocation,
     renewed: Instant,
     file_bytes: u64,
-    /// The bytes read since the last write, capped at `BUFFER_BYTES`.
+    /// The bytes read since the last write that hyper may still hold, capped at `BUFFER_BYTES`.
     received: usize,
     /// An upper bound on the size of hyper's read buffer, which never shrinks.
     buffer: usize,
@@ -64,8 +70,21 @@ impl MemoryAccount {
         self.usage().update_share()
     }
 
+    /// Wraps a request body so that its bytes stop counting as buffered once hyper has passed them on.
+    pub(crate) fn track_request(&self, body: Incoming) -> Body {
+        if body.is_end_stream() {
+            return Body::empty();
+        }
+        let account = self.clone();
+        Body::new(body.map_frame(move |frame| {
+            let mut usage = account.usage();
+            usage.received = usage.received.saturating_sub(frame.data_ref().map_or(0, Bytes::len));
+            frame
+        }))
+    }
+
     /// Wraps a response body so that its bytes are counted as unsent when hyper receives them.
-    pub(crate) fn track(&self, body: Body) -> Body {
+    pub(crate) fn track_response(&self, body: Body) -> Body {
         if let Some(bytes) = body.size_hint().exact() {
             self.usage().unsent += bytes;
             return body;
@@ -118,15 +137,17 @@ impl AsyncRead for Connection {
         context: &mut Context,
         buffer: &mut ReadBuf,
     ) -> Poll<io::Result<()>> {
-        let before = buffer.filled().len();
-        std::task::ready!(Pin::new(&mut self.stream).poll_read(context, buffer))?;
+        let mut limited = (&mut self.stream).take(READ_BYTES as u64);
+        std::task::ready!(Pin::new(&mut limited).poll_read(context, buffer))?;
+        let length = READ_BYTES - limited.limit() as usize;
         let mut usage = self.account.usage();
-        usage.received = BUFFER_BYTES.min(usage.received + buffer.filled().len() - before);
+        usage.received = BUFFER_BYTES.min(usage.received + length);
         if usage.received > SMALL_REQUEST_BYTES {
             // hyper's buffer grows by doubling, so it may be twice the size of its contents.
             usage.buffer = usage.buffer.max(2 * usage.received);
-            usage.update_share().map_err(io::Error::other)?;
         }
+        // This also marks a slow upload's connection as used, so that idle ones are evicted first.
+        usage.update_share().map_err(io::Error::other)?;
         Poll::Ready(Ok(()))
     }
 }

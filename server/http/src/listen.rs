@@ -109,10 +109,10 @@ impl Server {
 
     async fn http1(&self, stream: impl Transport, peer: IpAddr, account: MemoryAccount) {
         let service = service_fn(|request| {
-            let (response, account) = (self.call(request, peer), account.clone());
+            let (response, account) = (self.call(request, peer, &account), account.clone());
             async move {
                 account.update_share().map_err(io::Error::other)?;
-                io::Result::Ok(response.await.map(|body| account.track(body)))
+                io::Result::Ok(response.await.map(|body| account.track_response(body)))
             }
         });
         let mut options = http1::Builder::new();
@@ -127,7 +127,7 @@ impl Server {
     async fn http2(&self, stream: impl Transport, peer: IpAddr, account: MemoryAccount) {
         let service = service_fn(|request| {
             let (response, app, account) =
-                (self.call(request, peer), self.app.clone(), account.clone());
+                (self.call(request, peer, &account), self.app.clone(), account.clone());
             async move {
                 account.update_share()?;
                 let stream = StreamAccount::open(&app.budget)?;
@@ -150,9 +150,11 @@ impl Server {
 
     fn call(
         &self,
-        mut request: Request<Incoming>,
+        request: Request<Incoming>,
         peer: IpAddr,
+        account: &MemoryAccount,
     ) -> impl Future<Output = Response> + use<> {
+        let mut request = request.map(|body| account.track_request(body));
         let address = self.app.proxies.client_address(peer, request.headers());
         fair::begin_request(Client::from_address(address));
         request.extensions_mut().insert(ClientAddress(address));

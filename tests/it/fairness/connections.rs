@@ -61,6 +61,23 @@ async fn behind_a_trusted_proxy_each_visitor_has_a_share() {
 }
 
 #[tokio::test]
+async fn a_form_that_is_never_parsed_counts_as_its_senders_memory() {
+    let wall = Wall::new().await;
+    let server = wall.serve(&LITTLE_MEMORY).await;
+    // No boundary comes, so the parser keeps everything.
+    let unparsed = format!(
+        "POST /api/pictures HTTP/1.1\r\nHost: wall\r\nContent-Length: 900000\r\n\
+         Content-Type: multipart/form-data; boundary=edge\r\n\r\n{}",
+        "a".repeat(400_000)
+    );
+    let mut flood = Vec::new();
+    for _ in 0..6 {
+        flood.push(Line::open(&server, GREEDY, &unparsed).await);
+    }
+    until_metric(&server, EVICTIONS, |evictions| evictions > 0.0).await;
+}
+
+#[tokio::test]
 async fn a_body_that_stands_still_is_refused() {
     let wall = Wall::new().await;
     let server = wall.serve(&["--stall-seconds", "1"]).await;

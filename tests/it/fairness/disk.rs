@@ -1,13 +1,9 @@
 //! The disk that uploads take while they arrive.
 
-use super::{FORM_END, GREEDY, Line, VISITOR, first_status, metric, send_from, until_metric};
-use crate::support::{Wall, picture};
-
-fn padded(bytes: usize) -> Vec<u8> {
-    let mut file = picture(1, 1, 1).to_png();
-    file.resize(bytes, 0);
-    file
-}
+use super::{
+    FORM_END, GREEDY, Line, VISITOR, first_status, metric, padded, send_from, until_metric,
+};
+use crate::support::Wall;
 
 #[tokio::test]
 async fn uploads_in_progress_give_way_to_another_clients() {

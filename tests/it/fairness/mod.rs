@@ -5,6 +5,7 @@ mod disk;
 mod groups;
 mod queue;
 mod turns;
+mod venue;
 
 use std::{net::Ipv4Addr, time::Duration};
 
@@ -19,7 +20,7 @@ use tokio::{
     time::timeout,
 };
 
-use crate::support::{Server, eventually};
+use crate::support::{Server, eventually, picture};
 
 const GREEDY: Ipv4Addr = Ipv4Addr::new(127, 0, 0, 2);
 const VISITOR: Ipv4Addr = Ipv4Addr::new(127, 0, 0, 3);
@@ -34,6 +35,13 @@ fn noise(width: u32, height: u32) -> Raster {
     SmallRng::seed_from_u64(1).fill(&mut rgba[..]);
     rgba.iter_mut().skip(3).step_by(4).for_each(|alpha| *alpha = u8::MAX);
     Raster::from_rgba(width * 64, height * 64, rgba)
+}
+
+/// A small picture in a file of that many bytes.
+fn padded(bytes: usize) -> Vec<u8> {
+    let mut file = picture(1, 1, 1).to_png();
+    file.resize(bytes, 0);
+    file
 }
 
 /// Sends a request from that address, on a new connection.
@@ -65,12 +73,19 @@ impl Line {
 
     /// All of an upload but [`FORM_END`].
     async fn unfinished_upload(server: &Server, from: Ipv4Addr, file: &[u8]) -> Self {
-        let length = FILE_FIELD.len() + file.len() + FORM_END.len();
+        let mut line = Self::start_upload(server, from, file.len()).await;
+        line.send(file).await;
+        line
+    }
+
+    /// The part of an upload that comes before a file of that many bytes.
+    async fn start_upload(server: &Server, from: Ipv4Addr, file_bytes: usize) -> Self {
+        let length = FILE_FIELD.len() + file_bytes + FORM_END.len();
         let head = format!(
             "POST /api/pictures HTTP/1.1\r\nHost: wall\r\nContent-Length: {length}\r\n\
              Content-Type: multipart/form-data; boundary=edge\r\n\r\n{FILE_FIELD}"
         );
-        Self::open(server, from, [head.as_bytes(), file].concat()).await
+        Self::open(server, from, head).await
     }
 
     /// Says whether the connection was still open.

@@ -10,7 +10,11 @@ use tilewall_shared::refusal::{self, Refusal};
 use tilewall_wall::pictures::text::MAX_CHARACTER_BYTES;
 
 use super::{fields::UploadFields, unparsed::UnparsedBytes};
-use crate::{ApiError, App, Reply, SharedApp, body::multipart_refusal, headers};
+use crate::{
+    ApiError, App, Reply, SharedApp,
+    body::{HeldBytes, multipart_refusal},
+    headers,
+};
 
 /// The most fields accepted in one form, several times the number that the form defines.
 const MAX_FIELDS: usize = 32;
@@ -25,6 +29,7 @@ const NON_FILE_BYTES: u64 = 1 << 20;
 pub(crate) struct UploadForm {
     parts: Multipart,
     unparsed: UnparsedBytes,
+    held: HeldBytes,
 }
 
 impl FromRequest<SharedApp> for UploadForm {
@@ -32,6 +37,7 @@ impl FromRequest<SharedApp> for UploadForm {
 
     async fn from_request(request: Request, app: &SharedApp) -> Reply<Self> {
         let unparsed = UnparsedBytes::default();
+        let held = request.extensions().get().cloned().unwrap_or_default();
         let request = request.map(|body| unparsed.clone().limit(body));
         let limit = app.wall.settings().limits().file_bytes;
         let length = headers::text(request.headers(), header::CONTENT_LENGTH);
@@ -40,13 +46,13 @@ impl FromRequest<SharedApp> for UploadForm {
             return Err(too_large(limit).into());
         }
         let parts = Multipart::from_request(request, app).await;
-        Ok(Self { parts: parts.map_err(|_rejection| Refusal::NotAForm)?, unparsed })
+        Ok(Self { parts: parts.map_err(|_rejection| Refusal::NotAForm)?, unparsed, held })
     }
 }
 
 impl UploadForm {
     pub(crate) async fn read(self, app: &App) -> Reply<(SpooledFile, UploadFields)> {
-        let Self { mut parts, unparsed } = self;
+        let Self { mut parts, unparsed, held } = self;
         let limits = app.wall.settings().limits();
         let licence_length = app.wall.settings().licence.as_ref().map_or(0, String::len);
         let (mut file, mut fields) = (None, UploadFields::default());
@@ -58,7 +64,11 @@ impl UploadForm {
             let (name, slot, limit) = match field.name().unwrap_or_default() {
                 "file" if file.is_some() => return Err(Refusal::TwoFiles.into()),
                 "file" => {
-                    file = Some(spool_file(app, field, || unparsed.clear()).await?);
+                    let on_part = |length| {
+                        unparsed.clear();
+                        held.release(length);
+                    };
+                    file = Some(spool_file(app, field, on_part).await?);
                     continue;
                 }
                 "caption" => (refusal::Field::Caption, &mut fields.caption, limits.caption),
@@ -82,12 +92,16 @@ impl UploadForm {
     }
 }
 
-/// Spools a file field, up to the wall's size limit. Calls `on_part` for each part that it reads.
-pub async fn spool_file(app: &App, mut field: Field<'_>, on_part: impl Fn()) -> Reply<SpooledFile> {
+/// Spools a file field, up to the wall's size limit. Calls `on_part` with each part's length.
+pub async fn spool_file(
+    app: &App,
+    mut field: Field<'_>,
+    on_part: impl Fn(usize),
+) -> Reply<SpooledFile> {
     let limit = app.wall.settings().limits().file_bytes;
     let mut file = SpooledFile::default();
     while let Some(part) = field.chunk().await.map_err(multipart_refusal)? {
-        on_part();
+        on_part(part.len());
         if (file.size() + part.len()) as u64 > limit {
             return Err(too_large(limit).into());
         }

@@ -2,7 +2,8 @@
 //! temporary file that disappears when it is dropped or the process dies.
 
 use std::{
-    io::{self, Read, Seek},
+    fs::File,
+    io::{self, Read, Seek, Write},
     sync::Arc,
 };
 
@@ -14,11 +15,7 @@ use tilewall_base::{
 };
 use tilewall_shared::refusal::Refusal;
 use tilewall_wall::OpenWall;
-use tokio::{
-    fs::File,
-    io::AsyncWriteExt,
-    sync::{OwnedSemaphorePermit, Semaphore},
-};
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 /// The largest file that is kept in memory: twice the size of the cropper's largest picture.
 const SMALL_BYTES: usize = 512 << 10;
@@ -40,7 +37,7 @@ pub struct SpooledFile {
     bytes: Vec<u8>,
     /// The file's share of the memory budget, at one permit per byte.
     memory: Option<OwnedSemaphorePermit>,
-    disk: Option<(File, Allocation)>,
+    disk: Option<(Arc<File>, Allocation)>,
 }
 
 impl Default for Spool {
@@ -89,14 +86,16 @@ impl Spool {
         self.disk.set_total(total);
         share.resize(spooled.size as u64).map_err(|_full| Refusal::BusyReceiving)?;
 
-        file.write_all(&std::mem::take(&mut spooled.bytes)).await?;
+        // Tokio's own file would keep a buffer as large as its largest write, outside any budget.
+        let (file, earlier, part) =
+            (file.clone(), std::mem::take(&mut spooled.bytes), part.to_vec());
+        run_blocking(move || [earlier, part].iter().try_for_each(|it| (&*file).write_all(it)))
+            .await??;
         spooled.memory = None;
-        file.write_all(part).await?;
-        // Tokio writes in the background, and only `flush` reports whether the write failed.
-        Ok(file.flush().await?)
+        Ok(())
     }
 
-    async fn create(&self, wall: &OpenWall) -> Result<(File, Allocation)> {
+    async fn create(&self, wall: &OpenWall) -> Result<(Arc<File>, Allocation)> {
         let location = wall.location().clone();
         let file = run_blocking(move || location.scratch_file()).await??.into();
         Ok((file, self.disk.allocate(0).map_err(|_full| Refusal::BusyReceiving)?))
@@ -116,8 +115,7 @@ impl SpooledFile {
     /// Returns the file's bytes, with a blocking read if the file is on disk.
     pub fn load(&mut self) -> io::Result<&[u8]> {
         if let Some((file, _share)) = self.disk.take() {
-            let mut file =
-                file.try_into_std().map_err(|_still_busy| io::ErrorKind::ResourceBusy)?;
+            let mut file = &*file;
             file.rewind()?;
             file.read_to_end(&mut self.bytes)?;
         }

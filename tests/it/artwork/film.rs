@@ -35,6 +35,8 @@ async fn a_film_is_paced_by_pictures_draws_back_and_shows_nothing_that_was_taken
     assert!(frames.iter().all(|frame| share(frame, RED) > 0.0 && share(frame, GREY) == 0.0));
     assert!(share(&frames[0], RED) > 10.0 * share(&frames[39], RED));
     assert!(difference(frames[39].pixel(700, 520), BLUE) < 12);
+    // The camera rests for most of the time, which is what keeps a GIF of photographs small.
+    assert!(frames.windows(2).filter(|pair| pair[0] != pair[1]).count() <= 12);
 }
 
 #[tokio::test]
@@ -46,6 +48,10 @@ async fn an_mp4_is_made_by_ffmpeg_and_without_that_the_message_says_so() {
 
     wall.env = vec![("PATH".into(), std::env::var("PATH").unwrap())];
     wall.run(&["timelapse", "wall.mp4", "--seconds", "1"]).await;
+    let file = read(&wall, "wall.mp4");
+    let find = |name: &[u8]| file.windows(4).position(|bytes| bytes == name);
+    assert!(find(b"moov").unwrap() < find(b"mdat").unwrap(), "the index is at the start");
+    assert_eq!(find(b"elst"), None, "there is no edit list");
     let mut decode = std::process::Command::new("ffmpeg");
     decode.arg("-i").arg(wall.path("wall.mp4"));
     decode.args(["-vf", "crop=2:2", "-f", "rawvideo", "-pix_fmt", "rgba", "-"]);

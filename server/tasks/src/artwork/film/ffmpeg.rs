@@ -10,9 +10,14 @@ use tokio::{
     process::{Child, Command},
 };
 
-/// ffmpeg's output options. Colours are converted to BT.709 and tagged, as players expect of HD.
-const ENCODING: &str = "-vf scale=out_color_matrix=bt709 -pix_fmt yuv420p -colorspace bt709 \
-    -color_primaries bt709 -color_trc iec61966-2-1 -c:v libx264 -preset veryfast -crf 20";
+/// Converts the colours to BT.709 and tags them, as players expect of HD. Newer versions of ffmpeg
+/// take the tags from the filter, and older ones from the options.
+const COLOURS: &str = "-vf scale=out_color_matrix=bt709,setparams=color_primaries=bt709:color_trc=iec61966-2-1 \
+    -pix_fmt yuv420p -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1";
+/// The cap on the bit rate keeps a film of the default length under 15 MB, whatever it shows.
+const CODEC: &str = "-c:v libx264 -preset veryfast -crf 20 -maxrate 7500k -bufsize 7500k";
+/// Phones and Instagram want the index at the start of the file, and no edit list.
+const CONTAINER: &str = "-f mp4 -movflags +faststart+negative_cts_offsets -use_editlist 0";
 
 pub(crate) struct Ffmpeg(Child);
 
@@ -41,8 +46,8 @@ impl Ffmpeg {
         let input =
             format!("-f rawvideo -pix_fmt rgba -s {width}x{height} -r {frames_a_second} -i -");
         let mut command = command();
-        command.args(input.split(' ')).args(ENCODING.split(' '));
-        command.args(["-f", "mp4", "-y", "/dev/stdout"]);
+        command.args([&input, COLOURS, CODEC, CONTAINER].into_iter().flat_map(|it| it.split(' ')));
+        command.args(["-y", "/dev/stdout"]);
         command.stdin(Stdio::piped()).stdout(file.try_clone()?).stderr(Stdio::piped());
         Ok(Self(command.spawn().context("cannot start ffmpeg")?))
     }

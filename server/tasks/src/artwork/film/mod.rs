@@ -55,7 +55,11 @@ impl Film {
         let (live, rate) = (wall.live_settings.current(), self.fps);
         let counts = storyboard::counts(scene.summary.pictures, self.order.seconds * rate);
         let arrivals = Arrivals::read(wall.db(), scene, &counts, progress).await?;
-        let shots = storyboard::shots(&arrivals.bounds, scene.frame, self.pixels, rate as usize);
+        let mut shots =
+            storyboard::shots(&arrivals.bounds, scene.frame, self.pixels, rate as usize);
+        if self.order.format == FilmFormat::Gif {
+            shots = storyboard::with_rests(&shots);
+        }
         let mut camera = Camera {
             view: AreaRenderer::new(wall, scene.summary.extent()),
             live: &live,

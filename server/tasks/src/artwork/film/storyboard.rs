@@ -7,6 +7,9 @@ use tilewall_shared::{
 
 /// The minimum width of a shot, in tiles.
 const MIN_SHOT_TILES: f64 = 5.0;
+/// A camera that rests moves during the first `MOVE_FRAMES` of every `CYCLE_FRAMES` frames.
+const MOVE_FRAMES: usize = 6;
+const CYCLE_FRAMES: usize = 20;
 
 /// Returns the video's size in pixels: the wall's aspect ratio, clamped to between 9:16 and 21:9,
 /// within the given maximum. Both sides are even, as video codecs require.
@@ -52,6 +55,20 @@ pub(crate) fn shots(bounds: &[Rect], frame: Size, screen: Pixels, ahead: usize) 
     path.into_iter().map(shot).collect()
 }
 
+/// Makes the camera hurry along its path and then rest, in turns. A GIF stores only the pixels that
+/// change, so a frame is almost free while the camera rests, and costs a whole image while it moves.
+pub(crate) fn with_rests(shots: &[Area]) -> Vec<Area> {
+    let shot = |frame: usize| {
+        let start = frame - frame % CYCLE_FRAMES;
+        let moved = ((frame - start + 1) as f64 / MOVE_FRAMES as f64).min(1.0);
+        let eased = moved * moved * (3.0 - 2.0 * moved);
+        // The camera is never behind its path, so it cuts off no picture.
+        let ahead = start + (eased * CYCLE_FRAMES as f64).ceil() as usize - 1;
+        shots[ahead.min(shots.len() - 1)]
+    };
+    (0..shots.len()).map(shot).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -72,14 +89,16 @@ mod tests {
         let square =
             |side: u32| Rect { x: 200 - side, y: 150 - side, width: 2 * side, height: 2 * side };
         let bounds = Vec::from_iter((1..=120).map(|step| square(step / 7 * 7 + 1)));
-        let shots = shots(&bounds, frame, screen(frame, (720, 540)), 10);
-        assert!(shots.is_sorted_by(|a, b| a.width <= b.width + 1e-9));
-        for (shot, bounds) in shots.iter().zip(bounds) {
-            assert!(
-                shot.y <= f64::from(bounds.y) && shot.y + shot.height >= bounds.bottom().into()
-            );
+        let smooth = shots(&bounds, frame, screen(frame, (720, 540)), 10);
+        for shots in [with_rests(&smooth), smooth] {
+            assert!(shots.is_sorted_by(|a, b| a.width <= b.width + 1e-9));
+            for (shot, bounds) in shots.iter().zip(&bounds) {
+                assert!(
+                    shot.y <= f64::from(bounds.y) && shot.y + shot.height >= bounds.bottom().into()
+                );
+            }
+            assert!(shots[0].width < 40.0);
+            assert_eq!(shots[119], Area::all((400, 300)));
         }
-        assert!(shots[0].width < 40.0);
-        assert_eq!(shots[119], Area::all((400, 300)));
     }
 }

@@ -8,29 +8,53 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail, ensure};
-use clap::{Args, builder::BoolishValueParser};
+use clap::{Args, ValueEnum, builder::BoolishValueParser};
 use tempfile::NamedTempFile;
 use tilewall_base::{
     backend::OpenMode,
     settings::{Flags, Location},
 };
 use tilewall_shared::{
-    api::moderation::{FilmFormat, FilmOrder, PosterOrder, PrintOrder},
+    api::moderation::{FilmFormat, FilmOrder, Paper, PosterOrder, PrintOrder},
     grid::Rect,
+    settings::{Settings, WallKind},
 };
 use tilewall_tasks::artwork::PrintPlan;
 use tilewall_wall::pyramid::writer;
 
 use super::{parse_numbers, progress::bar, stop_on_signal, with_wall};
 
+/// The paper sizes A0 to A4, in millimetres.
+const A_SERIES: [(u32, u32); 5] = [(841, 1189), (594, 841), (420, 594), (297, 420), (210, 297)];
+const DEFAULT_PAPER: Paper = Paper { width: A_SERIES[1].0, height: A_SERIES[1].1 };
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Layout {
+    /// The wall as it is
+    Wall,
+    /// Every picture uncropped, in rows that fill the paper
+    Collage,
+}
+
 #[derive(Args)]
 pub struct Poster {
     #[arg(value_name = "FILE.png")]
     file: PathBuf,
+    /// What the poster shows [default: a collage for an event, and otherwise the wall]
+    #[arg(long, env = "TILEWALL_LAYOUT")]
+    layout: Option<Layout>,
+    /// Make a collage for this paper: A0 to A4, or a width and height in centimetres, such as 70x50
+    /// [default: A1]
+    #[arg(long, env = "TILEWALL_PAPER", value_name = "SIZE", value_parser = parse_paper)]
+    paper: Option<Paper>,
+    /// Make a collage with the paper's long side at the top
+    #[arg(long, env = "TILEWALL_LANDSCAPE", value_parser = BoolishValueParser::new())]
+    landscape: bool,
     /// The region to render, in tiles [default: the whole wall]
     #[arg(long, env = "TILEWALL_REGION", value_name = "X,Y,W,H", value_parser = parse_region)]
     region: Option<Rect>,
-    /// The image's width; neither side may exceed 30,000 [default: full size, 64 pixels per tile]
+    /// The image's width; neither side may exceed 30,000 [default: for a collage, that of its paper;
+    /// for the wall, 64 pixels per tile, or up to 10,000 a side if it keeps full pictures]
     #[arg(long, env = "TILEWALL_WIDTH", value_name = "PIXELS")]
     width: Option<u32>,
     /// The print resolution, in pixels per inch
@@ -60,12 +84,51 @@ fn parse_region(text: &str) -> Result<Rect, &'static str> {
     Ok(Rect { x, y, width, height })
 }
 
+/// Parses a paper's name or its size in centimetres, and returns its size in millimetres.
+fn parse_paper(text: &str) -> Result<Paper, &'static str> {
+    let text = text.to_lowercase();
+    let millimetres = |side: &str| {
+        let centimetres =
+            side.trim().parse::<f64>().ok().filter(|it| (1.0..=10_000.0).contains(it));
+        centimetres.map(|it| (it * 10.0).round() as u32)
+    };
+    let size = match text.strip_prefix('a') {
+        Some(number) => number.parse().ok().and_then(|index: usize| A_SERIES.get(index).copied()),
+        None => text.split_once(['x', '×']).and_then(|(a, b)| millimetres(a).zip(millimetres(b))),
+    };
+    let (width, height) = size.ok_or("it is A0 to A4, or a size in centimetres, such as 70x50")?;
+    Ok(Paper { width, height })
+}
+
 impl Poster {
     pub(crate) async fn run(self) -> Result<()> {
-        let Self { file, region, width, dpi, plain, location } = self;
-        ensure!(extension(&file) == "png", "a poster's name must end in .png");
-        let order = PosterOrder { collage: None, region, width, dpi, plain };
-        render(location, PrintOrder::Poster(order), &file).await
+        ensure!(extension(&self.file) == "png", "a poster's name must end in .png");
+        ensure!(
+            self.layout != Some(Layout::Wall) || !self.names_paper(),
+            "--paper and --landscape are only for a collage"
+        );
+        let order = |settings: &Settings| PrintOrder::Poster(self.order(settings.kind));
+        render(self.location.clone(), order, &self.file).await
+    }
+
+    fn names_paper(&self) -> bool {
+        self.paper.is_some() || self.landscape
+    }
+
+    fn order(&self, kind: WallKind) -> PosterOrder {
+        let Self { region, dpi, plain, .. } = *self;
+        let is_collage = match self.layout {
+            Some(layout) => layout == Layout::Collage,
+            None => self.names_paper() || kind == WallKind::Event && region.is_none(),
+        };
+        let mut paper = self.paper.unwrap_or(DEFAULT_PAPER);
+        if self.landscape && paper.width < paper.height {
+            paper = Paper { width: paper.height, height: paper.width };
+        }
+        let collage = is_collage.then_some(paper);
+        let pixels =
+            |paper: Paper| (f64::from(paper.width) / 25.4 * f64::from(dpi)).round().max(1.0) as u32;
+        PosterOrder { collage, region, width: self.width.or(collage.map(pixels)), dpi, plain }
     }
 }
 
@@ -77,7 +140,7 @@ impl Timelapse {
             Some("mp4") => FilmFormat::Mp4,
             _ => bail!("a film's name must end in .gif or .mp4"),
         };
-        render(location, PrintOrder::Film(FilmOrder { format, seconds }), &file).await
+        render(location, |_| PrintOrder::Film(FilmOrder { format, seconds }), &file).await
     }
 }
 
@@ -87,10 +150,15 @@ fn extension(file: &Path) -> OsString {
 
 /// Renders a print to `path`, and its credits beside it. Existing files are replaced only once both
 /// new files are complete.
-async fn render(location: Location, order: PrintOrder, path: &Path) -> Result<()> {
+async fn render(
+    location: Location,
+    order: impl FnOnce(&Settings) -> PrintOrder,
+    path: &Path,
+) -> Result<()> {
     with_wall(location, Flags::from_env(), OpenMode::Existing, async |wall| {
         stop_on_signal(wall)?;
         writer::catch_up(wall, &Default::default()).await?;
+        let order = order(&wall.settings());
         let work = PrintPlan::plan(wall, order).await?;
         let credits_path = path.with_added_extension("credits.txt");
         let (file, credits, bar) =

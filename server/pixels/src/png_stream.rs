@@ -5,7 +5,9 @@ use std::{
     sync::mpsc::{Receiver, Sender, channel},
 };
 
-use png::{ColorType, Compression, Encoder, PixelDimensions, StreamWriter, Unit};
+use png::{
+    ColorType, Compression, Encoder, PixelDimensions, SrgbRenderingIntent, StreamWriter, Unit,
+};
 
 use crate::Raster;
 
@@ -35,22 +37,29 @@ impl Write for ChannelWriter {
 
 impl PngStream {
     pub fn new(width: u32, height: u32) -> io::Result<Self> {
-        Self::start(width, height, None)
+        Self::start(width, height, |_| {})
     }
 
-    /// Starts a PNG that records its print resolution, in dots per inch.
-    pub fn with_dpi(width: u32, height: u32, dpi: u32) -> io::Result<Self> {
+    /// Starts a PNG that tells a printer its colour space, sRGB, and its dots per inch.
+    pub fn for_print(width: u32, height: u32, dpi: u32) -> io::Result<Self> {
         let per_metre = (f64::from(dpi) / 0.0254).round() as u32;
         let density = PixelDimensions { xppu: per_metre, yppu: per_metre, unit: Unit::Meter };
-        Self::start(width, height, Some(density))
+        Self::start(width, height, |encoder| {
+            encoder.set_pixel_dims(Some(density));
+            encoder.set_source_srgb(SrgbRenderingIntent::Perceptual);
+        })
     }
 
-    fn start(width: u32, height: u32, density: Option<PixelDimensions>) -> io::Result<Self> {
+    fn start(
+        width: u32,
+        height: u32,
+        add_metadata: impl FnOnce(&mut Encoder<ChannelWriter>),
+    ) -> io::Result<Self> {
         let (output, written) = channel();
         let mut encoder = Encoder::new(ChannelWriter(output), width, height);
         encoder.set_color(ColorType::Rgba);
-        encoder.set_pixel_dims(density);
         encoder.set_compression(Compression::Fast);
+        add_metadata(&mut encoder);
         let writer = encoder.write_header()?.into_stream_writer_with_size(CHUNK_BYTES)?;
         Ok(Self { writer: Some(writer), written, rows_left: height })
     }

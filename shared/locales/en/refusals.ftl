@@ -303,3 +303,6 @@ too-many-landmarks = A wall may have at most { $limit } landmarks. Give one up f
 poster-too-large = That poster would be { $width }×{ $height } pixels, and the limit is { $limit } a side. A width of { $fitting } would do.
 no-ffmpeg = An MP4 needs ffmpeg, which is not installed where tilewall runs. Install it, or make a GIF, which needs nothing.
 print-gone = That file is not finished, or is no longer kept. Have it made again.
+collage-too-large = The limit for a collage is { $limit } pictures, and the wall has { $pictures }. Make a poster of the wall instead.
+collage-of-region = A collage shows every picture, so it cannot be limited to a part of the wall.
+bad-paper = The paper needs a width and a height, and neither may be more than { $limit } times the other.

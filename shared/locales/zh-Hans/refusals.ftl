@@ -243,3 +243,6 @@ too-many-landmarks = 一面墙最多有 { $limit } 个地标，请先取消一�
 poster-too-large = 这张海报将有 { $width }×{ $height } 像素，而每边上限为 { $limit }。宽度可以设为 { $fitting }。
 no-ffmpeg = 制作 MP4 需要 ffmpeg，但运行 tilewall 的机器上没有安装。请先安装，或改做无需安装任何软件的 GIF。
 print-gone = 该文件尚未完成或已不再保留，请重新制作。
+collage-too-large = 拼贴画最多容纳 { $limit } 张图片，而墙上有 { $pictures } 张。请改为制作整面墙的海报。
+collage-of-region = 拼贴画包含所有图片，不能只选墙的一部分。
+bad-paper = 纸张须有宽度和高度，且长边不能超过短边的 { $limit } 倍。

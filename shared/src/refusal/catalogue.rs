@@ -187,4 +187,7 @@ refusals! {
     PosterTooLarge { width: u64, height: u64, limit: u32, fitting: u64 } => 422 "poster_too_large";
     NoFfmpeg => 409 "no_ffmpeg";
     PrintGone => 410 "gone";
+    CollageTooLarge { pictures: u64, limit: u64 } => 422 "collage_too_large";
+    CollageOfRegion => 422 "bad_collage";
+    BadPaper { limit: u32 } => 422 "bad_collage";
 }

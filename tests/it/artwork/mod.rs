@@ -1,5 +1,6 @@
 //! The wall as one work.
 
+mod collage;
 mod cover;
 mod film;
 mod history;
@@ -14,9 +15,10 @@ use reqwest::{
     multipart::{Form, Part},
 };
 use tilewall_pixels::Raster;
+use tilewall_shared::api::{Picture, Uploaded};
 
 use crate::{
-    owner::{as_admin, status},
+    owner::{answer, as_admin, status},
     support::{Server, Wall},
 };
 
@@ -53,6 +55,13 @@ fn pinning(wall: &Wall, pixels: &Raster, at: &str) -> [String; 6] {
 
 async fn pin(wall: &Wall, pixels: &Raster, at: &str) {
     wall.run(&pinning(wall, pixels, at).each_ref().map(String::as_str)).await;
+}
+
+/// Uploads an image that need not have the size of its tiles, and waits until it is placed.
+async fn place_file(server: &Server, image: &Raster, fields: &[(&str, &str)]) -> Picture {
+    let Uploaded { id, .. } = answer(server.form(image.to_png(), fields)).await;
+    server.decide(&[id], "approve").await;
+    server.until_placed(id).await
 }
 
 fn read(wall: &Wall, name: &str) -> Vec<u8> {

@@ -7,14 +7,14 @@ use crate::{
     support::{Server, Wall, eventually, picture, pixels},
 };
 
-const PRINTS: &str = "/api/admin/prints";
+pub const PRINTS: &str = "/api/admin/prints";
 
 async fn listed(server: &Server) -> Vec<Print> {
     answer(as_admin(server, Method::GET, PRINTS)).await
 }
 
 /// Orders one, waits for it, and returns its address.
-async fn made(server: &Server, order: Value) -> String {
+pub async fn made(server: &Server, order: Value) -> String {
     let Print { id, .. } = answer(as_admin(server, Method::POST, PRINTS).json(&order)).await;
     let ended = async || {
         let print = listed(server).await.into_iter().find(|print| print.id == id)?;
@@ -25,7 +25,7 @@ async fn made(server: &Server, order: Value) -> String {
     format!("{PRINTS}/{id}")
 }
 
-async fn fetch(server: &Server, path: String) -> Vec<u8> {
+pub async fn fetch(server: &Server, path: String) -> Vec<u8> {
     let reply = as_admin(server, Method::GET, &path).send().await.unwrap();
     reply.error_for_status().unwrap().bytes().await.unwrap().into()
 }

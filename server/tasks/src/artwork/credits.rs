@@ -26,35 +26,81 @@ pub(crate) async fn write(
     file: &File,
     progress: &dyn Progress,
 ) -> Result<()> {
-    let mut out = BufWriter::new(file);
-    writeln!(out, "Pictures from {}", one_line(&wall.settings().title))?;
-    writeln!(out, "Each is given by the column and row of its top-left tile on the wall.\n")?;
+    let mut credits =
+        Credits::start(wall, "the column and row of its top-left tile on the wall", file)?;
     let last = counters::last_picture_id(wall.db()).await?;
     progress.stage("Credits", last as u64);
-    let mut unnamed: BTreeMap<Option<String>, u64> = BTreeMap::new();
     for after in (0..last).step_by(IDS_PER_QUERY as usize) {
         let ids = after + 1..=after + IDS_PER_QUERY;
         for picture in scans::credited(wall.db(), &ids, region).await? {
-            writeln!(out, "{}", one_line(&credit(picture)))?;
+            credits.add((picture.x.unwrap_or(0), picture.y.unwrap_or(0)), picture)?;
         }
         for (licence, count) in scans::count_uncredited(wall.db(), &ids, region).await? {
-            *unnamed.entry(licence).or_default() += count;
+            credits.add_unnamed(licence, count);
         }
         progress.advance(IDS_PER_QUERY.min(last - after) as u64);
     }
-    for (licence, count) in unnamed {
-        let licence = licence.map_or("no licence stated".into(), |text| one_line(&text));
-        writeln!(out, "With no author named, {licence}: {}", HumanCount(count))?;
-    }
-    Ok(out.flush()?)
+    credits.finish()
 }
 
-fn credit(picture: Picture) -> String {
-    let Picture { id, x, y, caption, author, link, licence, .. } = picture;
-    let title = caption.map_or(format!("Picture {id}"), |caption| format!("“{caption}”"));
-    let by = author.map(|author| format!(" by {author}")).unwrap_or_default();
-    let rest = String::from_iter([licence, link].into_iter().flatten().map(|it| format!(", {it}")));
-    format!("({}, {}) {title}{by}{rest}", x.unwrap_or(0), y.unwrap_or(0))
+/// Writes the same for a collage that shows `pictures` in rows of these lengths.
+pub(crate) fn write_for_collage(
+    wall: &OpenWall,
+    pictures: Vec<Picture>,
+    row_lengths: impl Iterator<Item = usize>,
+    file: &File,
+) -> Result<()> {
+    let mut credits = Credits::start(
+        wall,
+        "its row from the top, and its place in that row from the left",
+        file,
+    )?;
+    let positions = (1..)
+        .zip(row_lengths)
+        .flat_map(|(row, length)| (1..=length as u32).map(move |place| (row, place)));
+    positions.zip(pictures).try_for_each(|(position, picture)| credits.add(position, picture))?;
+    credits.finish()
+}
+
+struct Credits<'a> {
+    out: BufWriter<&'a File>,
+    /// The number of pictures without an author or a link, by licence.
+    unnamed: BTreeMap<Option<String>, u64>,
+}
+
+impl<'a> Credits<'a> {
+    /// Writes the heading. `position` says what the two numbers before each picture mean.
+    fn start(wall: &OpenWall, position: &str, file: &'a File) -> Result<Self> {
+        let mut out = BufWriter::new(file);
+        writeln!(out, "Pictures from {}", one_line(&wall.settings().title))?;
+        writeln!(out, "Each is given by {position}.\n")?;
+        Ok(Self { out, unnamed: BTreeMap::new() })
+    }
+
+    fn add(&mut self, (first, second): (u32, u32), picture: Picture) -> Result<()> {
+        let Picture { id, caption, author, link, licence, .. } = picture;
+        if author.is_none() && link.is_none() {
+            self.add_unnamed(licence, 1);
+            return Ok(());
+        }
+        let title = caption.map_or(format!("Picture {id}"), |caption| format!("“{caption}”"));
+        let by = author.map(|author| format!(" by {author}")).unwrap_or_default();
+        let rest =
+            String::from_iter([licence, link].into_iter().flatten().map(|it| format!(", {it}")));
+        Ok(writeln!(self.out, "({first}, {second}) {}", one_line(&format!("{title}{by}{rest}")))?)
+    }
+
+    fn add_unnamed(&mut self, licence: Option<String>, count: u64) {
+        *self.unnamed.entry(licence).or_default() += count;
+    }
+
+    fn finish(mut self) -> Result<()> {
+        for (licence, count) in self.unnamed {
+            let licence = licence.map_or("no licence stated".into(), |text| one_line(&text));
+            writeln!(self.out, "With no author named, {licence}: {}", HumanCount(count))?;
+        }
+        Ok(self.out.flush()?)
+    }
 }
 
 /// Collapses whitespace, so that a line break in a caption cannot forge another line of credits.

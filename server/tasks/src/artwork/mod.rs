@@ -56,17 +56,18 @@ impl PrintPlan {
         let summary = changes::wall_summary(wall.db()).await?;
         ensure!(summary.pictures > 0, Refusal::EmptyWall);
         let frame = wall.settings().full_size(summary);
-        let whole = frame.at_origin();
-        let (region, kind) = match order {
+        let mut scene = Scene { summary, frame, region: frame.at_origin() };
+        let kind = match order {
             PrintOrder::Poster(order) => {
-                let region = order.region.unwrap_or(whole);
-                let is_on_wall = region.size().tiles() > 0 && frame.contains_rect(region);
+                scene.region = order.region.unwrap_or(scene.region);
+                let is_on_wall =
+                    scene.region.size().tiles() > 0 && frame.contains_rect(scene.region);
                 ensure!(is_on_wall, Refusal::OutsideShape { size: frame });
-                (region, PrintKind::Poster(Poster::plan(order, region)?))
+                PrintKind::Poster(Poster::plan(order, scene, wall.settings().keep_pixels > 0)?)
             }
-            PrintOrder::Film(order) => (whole, PrintKind::Film(Film::plan(order, frame).await?)),
+            PrintOrder::Film(order) => PrintKind::Film(Film::plan(order, frame).await?),
         };
-        Ok(Self { scene: Scene { summary, frame, region }, kind })
+        Ok(Self { scene, kind })
     }
 
     pub fn region(&self) -> Rect {
@@ -91,10 +92,14 @@ impl PrintPlan {
     ) -> Result<()> {
         writer::catch_up(wall, &Default::default()).await?;
         match &self.kind {
-            PrintKind::Poster(poster) => poster.write(wall, self.scene, file, progress).await?,
-            PrintKind::Film(film) => film.write(wall, self.scene, file, progress).await?,
+            PrintKind::Poster(poster) => {
+                poster.write(wall, self.scene, [file, credits], progress).await
+            }
+            PrintKind::Film(film) => {
+                film.write(wall, self.scene, file, progress).await?;
+                credits::write(wall, self.scene.region, credits, progress).await
+            }
         }
-        credits::write(wall, self.scene.region, credits, progress).await
     }
 }
 

@@ -76,9 +76,20 @@ impl<'a> AreaRenderer<'a> {
 }
 
 /// Returns the part of `area` that is shown by `rows` of its image.
-pub(crate) fn band(area: Area, (_, height): Pixels, rows: &Range<u32>) -> Area {
-    let tiles = |rows: u32| area.height * f64::from(rows) / f64::from(height);
-    Area { y: area.y + tiles(rows.start), height: tiles(rows.end - rows.start), ..area }
+pub(crate) fn band(area: Area, image: Pixels, rows: &Range<u32>) -> Area {
+    part(area, image, (0, rows.start), (image.0, rows.end - rows.start))
+}
+
+/// Returns the part of `area` that is shown by the rectangle of its image at `corner`.
+pub(crate) fn part(area: Area, image: Pixels, corner: Pixels, size: Pixels) -> Area {
+    let across = |pixels: u32| area.width * f64::from(pixels) / f64::from(image.0);
+    let down = |pixels: u32| area.height * f64::from(pixels) / f64::from(image.1);
+    Area {
+        x: area.x + across(corner.0),
+        y: area.y + down(corner.1),
+        width: across(size.0),
+        height: down(size.1),
+    }
 }
 
 async fn load(wall: &OpenWall, extent: Size, chunk: ChunkId) -> Result<(ChunkId, Raster)> {

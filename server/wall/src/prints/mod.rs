@@ -6,6 +6,7 @@
 
 mod contents;
 pub mod files;
+mod source;
 
 use anyhow::{Result, ensure};
 use tilewall_base::db::{Db, Executor, Query, Tx, sql};
@@ -19,7 +20,10 @@ use tilewall_shared::{
 
 use crate::pictures::counters::PictureCounts;
 
-pub use self::contents::{record_omissions, withdraw};
+pub use self::{
+    contents::{record_omissions, withdraw},
+    source::PictureSource,
+};
 
 const ATTEMPTS: u32 = 3;
 const SELECT: &str = "SELECT id, ordered, state, percent, bytes, error, created_at FROM prints";

@@ -3,7 +3,10 @@
 use crate::crop::CropMode;
 use serde::{Deserialize, Serialize};
 
-use crate::{api::PrintId, grid::Rect};
+use crate::{
+    api::PrintId,
+    grid::{Rect, Size, TILE_PX},
+};
 
 /// Pins the uploaded file at a chosen place.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -34,9 +37,10 @@ pub struct PosterOrder {
     /// the wall as it is.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub collage: Option<Paper>,
-    /// The region to draw. Defaults to the whole wall.
+    /// The region to draw. Defaults to the whole wall. A collage cannot have one.
     pub region: Option<Rect>,
-    /// The poster's width in pixels. Defaults to 64 per tile.
+    /// The poster's width in pixels. By default a collage, or a wall that keeps full pictures, has
+    /// about 10,000 on its long side, and any other wall has 64 per tile.
     pub width: Option<u32>,
     /// The print resolution, in pixels per inch.
     pub dpi: u32,
@@ -57,6 +61,24 @@ impl PosterOrder {
     /// A poster's longest side in pixels. At this size, two rows of chunks take at most 250 MB.
     pub const MAX_SIDE_PX: u32 = 30_000;
     pub const DEFAULT_DPI: u32 = 300;
+    pub const MAX_COLLAGE_PICTURES: u64 = 20_000;
+    /// The default long side of a poster that is drawn from full pictures: A1 paper at 300 dpi.
+    const PRINTABLE_SIDE_PX: u32 = 10_000;
+    /// A small wall's default poster has at most this many pixels per tile, which a photo can fill.
+    const MAX_DEFAULT_TILE_PX: u32 = 512;
+
+    /// Returns the default width in pixels of a poster of this many tiles of the wall.
+    pub fn default_wall_width(tiles: Size, keeps_full_pictures: bool) -> u64 {
+        let printable = Self::PRINTABLE_SIDE_PX / tiles.width.max(tiles.height).max(1);
+        let most = if keeps_full_pictures { Self::MAX_DEFAULT_TILE_PX } else { TILE_PX };
+        u64::from(tiles.width) * u64::from(printable.clamp(TILE_PX, most))
+    }
+
+    /// Returns the default width in pixels of a collage.
+    pub fn default_collage_width(Paper { width, height }: Paper) -> u64 {
+        let long_side = u64::from(width.max(height).max(1));
+        (u64::from(Self::PRINTABLE_SIDE_PX) * u64::from(width)).div_ceil(long_side)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

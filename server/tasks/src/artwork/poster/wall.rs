@@ -1,91 +1,94 @@
-//! Renders the wall as one PNG, a horizontal band at a time to bound memory.
+//! Draws the wall as it is. The pyramid gives 64 pixels per tile, and on a larger poster the full
+//! pictures are drawn over it.
 
-use std::{collections::HashMap, fs::File, io::Write};
+use std::{collections::HashMap, fs::File};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use tilewall_base::{db::Db, progress::Progress};
-use tilewall_pixels::PngStream;
 use tilewall_shared::{
-    api::moderation::PosterOrder,
+    api::{Picture, PictureId},
     colour::Colour,
     crop::{Area, Pixels},
     grid::{ChunkId, Rect, TILE_PX, TilePos},
     history::{FINEST_MAP_LEVEL, HistoryMap, Moment},
-    refusal::Refusal,
+    status::Status,
 };
-use tilewall_wall::{OpenWall, landmarks, pyramid::history};
+use tilewall_wall::{OpenWall, landmarks, pictures, pyramid::history};
 
 use super::{
-    Scene,
+    Poster,
+    placed::{self, PlacedPicture},
+};
+use crate::artwork::{
+    Scene, cover_for,
     view::{self, AreaRenderer},
 };
 
-const BAND_ROWS: u32 = 64;
-const MAX_DPI: u32 = 10_000;
+/// The height of the bands of a poster that is drawn from the pyramid alone.
+const PYRAMID_BAND_ROWS: u32 = 64;
 
-pub struct Poster {
-    pub pixels: Pixels,
-    order: PosterOrder,
+pub(super) async fn write(
+    poster: &Poster,
+    wall: &OpenWall,
+    scene: Scene,
+    file: &File,
+    progress: &dyn Progress,
+) -> Result<()> {
+    let (live, pixels, plain) = (wall.live_settings.current(), poster.pixels, poster.order.plain);
+    let area = Area::from(scene.region);
+    let cover = match cover_for(&live, scene, area)?.filter(|_| !plain) {
+        Some(cover) => Some((cover, PlacedTiles::read(wall.db(), scene.region, progress).await?)),
+        None => None,
+    };
+    let landmark_areas = landmarks::places(wall.db()).await?;
+    // A white background without a cover stays transparent, since the paper supplies the white.
+    let background = live.settings.background;
+    let is_opaque = !plain && (live.cover.is_some() || background != Colour::WHITE);
+    let full_pictures = full_pictures(wall.db(), scene.region, pixels).await?;
+    let band_rows =
+        if full_pictures.is_empty() { PYRAMID_BAND_ROWS } else { placed::band_rows(pixels.0) };
+
+    let mut view = AreaRenderer::new(wall, scene.summary.extent());
+    let mut bands = poster.bands(band_rows, file, progress)?;
+    while let Some(rows) = bands.next_rows() {
+        let shown = view::band(area, pixels, &rows);
+        let mut band = view.draw(area, pixels, rows.clone()).await?;
+        for picture in &full_pictures {
+            picture.draw(wall, &mut band, &rows).await?;
+        }
+        if let Some(((cover, blend), placed)) = &cover {
+            band = cover.blend_over(&band, shown, scene.frame, *blend, &landmark_areas);
+            band = band.masked(shown, |tile| placed.contains(tile));
+        }
+        if is_opaque {
+            band = band.flattened(background.0);
+        }
+        bands.write(&band).await?;
+    }
+    Ok(())
 }
 
-impl Poster {
-    pub(crate) fn plan(order: PosterOrder, region: Rect) -> Result<Self> {
-        let out_of_range =
-            |key, most: u32| Refusal::BadNumber { least: 1, most: most.into() }.about(key);
-        ensure!((1..=MAX_DPI).contains(&order.dpi), out_of_range("dpi", MAX_DPI));
-        let limit = PosterOrder::MAX_SIDE_PX;
-        ensure!(order.width != Some(0), out_of_range("width", limit));
-        let (across, down) = (u64::from(region.width), u64::from(region.height));
-        let width = order.width.map_or(across * u64::from(TILE_PX), u64::from);
-        let height = ((width * down + across / 2) / across).max(1);
-        let fitting = u64::from(limit) * across / across.max(down);
-        ensure!(
-            width.max(height) <= limit.into(),
-            Refusal::PosterTooLarge { width, height, limit, fitting }
-        );
-        Ok(Self { pixels: (width as u32, height as u32), order })
+/// Returns the full pictures that add detail to a poster of `region` that is `pixels` large.
+async fn full_pictures(db: &Db, region: Rect, pixels: Pixels) -> Result<Vec<PlacedPicture>> {
+    let area = Area::from(region);
+    let (across, down) = (f64::from(pixels.0) / area.width, f64::from(pixels.1) / area.height);
+    let place = |picture: &Picture| {
+        let is_useful = picture.status == Status::Placed && picture.is_sharper_than_tiles();
+        let tiles = picture.rect().filter(|it| is_useful && it.intersection(region).is_some())?;
+        let tiles = Area::from(tiles);
+        let place = Area { x: tiles.x - area.x, y: tiles.y - area.y, ..tiles }.scaled(across, down);
+        Some(PlacedPicture::new(picture, picture.full?.window(), place))
+    };
+    let (mut placed, mut after) = (Vec::new(), PictureId(0));
+    if across <= f64::from(TILE_PX) {
+        return Ok(placed);
     }
-
-    pub(super) async fn write(
-        &self,
-        wall: &OpenWall,
-        scene: Scene,
-        mut file: &File,
-        progress: &dyn Progress,
-    ) -> Result<()> {
-        let (live, (width, height)) = (wall.live_settings.current(), self.pixels);
-        let area = Area::from(scene.region);
-        let cover = match super::cover_for(&live, scene, area)?.filter(|_| !self.order.plain) {
-            Some(cover) => {
-                Some((cover, PlacedTiles::read(wall.db(), scene.region, progress).await?))
-            }
-            None => None,
-        };
-        let landmark_areas = landmarks::places(wall.db()).await?;
-        // A white background without a cover stays transparent, since the paper supplies the white.
-        let background = live.settings.background;
-        let is_opaque = !self.order.plain && (live.cover.is_some() || background != Colour::WHITE);
-
-        progress.stage("Drawing", height.into());
-        let mut view = AreaRenderer::new(wall, scene.summary.extent());
-        let mut png = PngStream::with_dpi(width, height, self.order.dpi)?;
-        for top in (0..height).step_by(BAND_ROWS as usize) {
-            let rows = top..height.min(top + BAND_ROWS);
-            let shown = view::band(area, self.pixels, &rows);
-            let mut band = view.draw(area, self.pixels, rows).await?;
-            if let Some(((cover, blend), placed)) = &cover {
-                band = cover.blend_over(&band, shown, scene.frame, *blend, &landmark_areas);
-                band = band.masked(shown, |tile| placed.contains(tile));
-            }
-            if is_opaque {
-                band = band.flattened(background.0);
-            }
-            file.write_all(&png.add_rows(&band)?)?;
-            progress.advance(band.height().into());
-            // Yield, because the background job can be cancelled only at an await point.
-            tokio::task::yield_now().await;
-        }
-        Ok(())
+    loop {
+        let ids = Vec::from_iter(pictures::full::page(db, after).await?.into_iter().map(|it| it.0));
+        let Some(&last) = ids.last() else { return Ok(placed) };
+        let records = pictures::get_many(db, &ids).await?;
+        placed.extend(records.iter().filter_map(|record| place(&record.picture)));
+        after = last;
     }
 }
 

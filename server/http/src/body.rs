@@ -20,6 +20,7 @@ use axum::{
 use bytes::Bytes;
 use futures::{StreamExt, stream};
 use tilewall_base::{fair::Allocation, jobs::task};
+use tilewall_moderation::intake::decoding::SpooledFile;
 use tilewall_shared::refusal::Refusal;
 use tokio::{
     sync::Mutex,
@@ -38,19 +39,24 @@ const FRAME_OVERHEAD_BYTES: usize = 64;
 /// How long to keep reading and discarding the body of a refused request.
 const DRAIN_TIMEOUT: Duration = Duration::from_secs(10);
 
-/// A request extension that counts the bytes of the body that are in memory. A handler that moves
-/// them elsewhere releases them, and is then charged only for the most that it held at once.
-#[derive(Clone, Default)]
-pub(crate) struct HeldBytes(Arc<AtomicUsize>);
+/// A request extension that counts the bytes of the body that are in memory. By default that is all
+/// of them, until the handler says that some have left the parser.
+#[derive(Default)]
+pub(crate) struct HeldBytes {
+    parsing: AtomicUsize,
+    spooled: AtomicUsize,
+}
 
 impl HeldBytes {
-    pub(crate) fn release(&self, bytes: usize) {
-        self.0.fetch_sub(bytes, Relaxed);
+    /// Records that `bytes` have moved from the parser to `file`, which may be on disk.
+    pub(crate) fn move_to_spool(&self, bytes: usize, file: &SpooledFile) {
+        self.parsing.fetch_sub(bytes, Relaxed);
+        self.spooled.store(file.in_memory().len(), Relaxed);
     }
 
-    /// Adds to the count, and returns the new count.
+    /// Adds to the parser's bytes, and returns their new count.
     fn add(&self, bytes: usize) -> usize {
-        self.0.fetch_add(bytes, Relaxed) + bytes
+        self.parsing.fetch_add(bytes, Relaxed) + bytes
     }
 }
 
@@ -68,9 +74,11 @@ struct LimitedBody {
     /// How long to wait for the next frame. Only time spent waiting for the client uses this up.
     time_left: Duration,
     is_form: bool,
-    held: HeldBytes,
-    /// The bytes charged to the quota for the body's data. A buffer never shrinks, so neither does this.
-    charged: usize,
+    held: Arc<HeldBytes>,
+    /// The charge for the file descriptor that the spool may need.
+    file_bytes: u64,
+    /// The size of the parser's buffer, which never shrinks.
+    buffer_bytes: usize,
     state: Arc<BodyState>,
 }
 
@@ -92,7 +100,7 @@ pub(crate) async fn enforce_limits(
     let content_type = request.headers().get(header::CONTENT_TYPE);
     let is_form = content_type
         .is_some_and(|content_type| content_type.as_bytes().starts_with(b"multipart/form-data"));
-    let held = HeldBytes::default();
+    let held = Arc::new(HeldBytes::default());
     request.extensions_mut().insert(held.clone());
     let request = request.map(|body| {
         let incoming = LimitedBody {
@@ -101,7 +109,8 @@ pub(crate) async fn enforce_limits(
             time_left: app.settings.stall_timeout(),
             is_form,
             held,
-            charged: 0,
+            file_bytes: app.budget.file_bytes,
+            buffer_bytes: 0,
             state: state.clone(),
         };
         let parts = stream::unfold(incoming, async |mut it| Some((it.next().await?, it)));
@@ -148,8 +157,8 @@ impl LimitedBody {
         } else {
             self.held.add(part.len() + FRAME_OVERHEAD_BYTES)
         };
-        let bytes = share.units() + needed.saturating_sub(self.charged) as u64;
-        self.charged = self.charged.max(needed);
+        self.buffer_bytes = self.buffer_bytes.max(needed);
+        let bytes = self.file_bytes + (self.buffer_bytes + self.held.spooled.load(Relaxed)) as u64;
         share.resize(bytes).map_err(|_full| Refusal::BusyReceiving)?;
         Ok(Some(part))
     }

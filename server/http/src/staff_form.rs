@@ -24,7 +24,7 @@ impl StaffForm {
                 Some("file") if form.files.len() == max_files => {
                     return Err(Refusal::TooManyFiles { limit: max_files }.into());
                 }
-                Some("file") => form.files.push(spool_file(app, field, |_| {}).await?),
+                Some("file") => form.files.push(spool_file(app, field, |_, _| {}).await?),
                 Some("request") => {
                     while let Some(part) = field.chunk().await.map_err(multipart_refusal)? {
                         if form.request.len() + part.len() > MAX_REQUEST_BYTES {

@@ -12,24 +12,15 @@ use tilewall_moderation::{
 use tokio::time::sleep;
 
 use super::{FORM_END, Line, metric, padded, until_metric};
-use crate::{
-    owner::set,
-    support::{Server, Wall},
-};
+use crate::{owner::set, support::Wall};
 
 const VENUE: Ipv4Addr = Ipv4Addr::new(127, 0, 0, 4);
 
-async fn evictions(server: &Server) -> f64 {
-    metric(server, r#"evictions_total{room="connections"}"#).await
-}
-
 #[tokio::test]
 async fn five_hundred_browsers_stay_connected_while_three_hundred_upload() {
-    // A file this large goes to disk, where the test can see how much of it has arrived.
-    const FILE_BYTES: usize = 530_000;
     let wall = Wall::new().await;
     let server = wall.serve(&["--browser-burst", "300", "--stall-seconds", "600"]).await;
-    let (file, mut uploads, mut others) = (padded(FILE_BYTES), Vec::new(), Vec::new());
+    let (file, mut uploads, mut others) = (padded(150_000), Vec::new(), Vec::new());
     // Each browser has six connections, and one of them is its event stream.
     for _ in 0..500 {
         let mut events = Line::get(&server, VENUE, "/api/events").await;
@@ -39,13 +30,13 @@ async fn five_hundred_browsers_stay_connected_while_three_hundred_upload() {
     for _ in 0..300 {
         uploads.push(Line::unfinished_upload(&server, VENUE, &file).await);
     }
-    until_metric(&server, "spool_bytes", |bytes| bytes >= 300.0 * FILE_BYTES as f64).await;
+    // The files add up to 45 MB, of which the spool keeps 32 MiB in memory.
+    until_metric(&server, "spool_bytes", |bytes| bytes > 11e6).await;
     while others.len() + uploads.len() < 500 * 6 {
         let mut line = Line::get(&server, VENUE, "/icon.svg").await;
         assert!(line.status().await.is_some());
         others.push(line);
     }
-    assert_eq!((evictions(&server).await, metric(&server, "listeners").await), (0.0, 500.0));
 
     for upload in &mut uploads {
         upload.send(FORM_END).await;
@@ -53,6 +44,8 @@ async fn five_hundred_browsers_stay_connected_while_three_hundred_upload() {
     for upload in &mut uploads {
         assert_eq!(upload.status().await, Some(201));
     }
+    assert_eq!(metric(&server, r#"evictions_total{room="connections"}"#).await, 0.0);
+    assert_eq!(metric(&server, "listeners").await, 500.0);
 }
 
 #[tokio::test]

@@ -1,5 +1,7 @@
 //! Parses the multipart upload form, enforcing the size limits as it streams in.
 
+use std::sync::Arc;
+
 use axum::{
     extract::{FromRequest, Multipart, Request, multipart::Field},
     http::header,
@@ -29,7 +31,7 @@ const NON_FILE_BYTES: u64 = 1 << 20;
 pub(crate) struct UploadForm {
     parts: Multipart,
     unparsed: UnparsedBytes,
-    held: HeldBytes,
+    held: Arc<HeldBytes>,
 }
 
 impl FromRequest<SharedApp> for UploadForm {
@@ -64,9 +66,9 @@ impl UploadForm {
             let (name, slot, limit) = match field.name().unwrap_or_default() {
                 "file" if file.is_some() => return Err(Refusal::TwoFiles.into()),
                 "file" => {
-                    let on_part = |length| {
+                    let on_part = |length, file: &SpooledFile| {
                         unparsed.clear();
-                        held.release(length);
+                        held.move_to_spool(length, file);
                     };
                     file = Some(spool_file(app, field, on_part).await?);
                     continue;
@@ -92,20 +94,21 @@ impl UploadForm {
     }
 }
 
-/// Spools a file field, up to the wall's size limit. Calls `on_part` with each part's length.
+/// Spools a file field, up to the wall's size limit. Calls `on_part` after each part, with
+/// the part's length and the file so far.
 pub async fn spool_file(
     app: &App,
     mut field: Field<'_>,
-    on_part: impl Fn(usize),
+    on_part: impl Fn(usize, &SpooledFile),
 ) -> Reply<SpooledFile> {
     let limit = app.wall.settings().limits().file_bytes;
     let mut file = SpooledFile::default();
     while let Some(part) = field.chunk().await.map_err(multipart_refusal)? {
-        on_part(part.len());
         if (file.size() + part.len()) as u64 > limit {
             return Err(too_large(limit).into());
         }
         app.decoding.spool.append(&app.wall, &mut file, &part).await?;
+        on_part(part.len(), &file);
     }
     Ok(file)
 }

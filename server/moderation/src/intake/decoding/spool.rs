@@ -108,7 +108,7 @@ impl SpooledFile {
     }
 
     /// Returns the file's bytes, or an empty slice if the file is on disk.
-    pub(crate) fn in_memory(&self) -> &[u8] {
+    pub fn in_memory(&self) -> &[u8] {
         &self.bytes
     }
 

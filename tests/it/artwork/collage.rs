@@ -1,5 +1,6 @@
 use reqwest::Method;
 use serde_json::{Value, json};
+use tilewall_base::db::sql;
 use tilewall_pixels::Raster;
 use tilewall_shared::api::PictureId;
 
@@ -113,4 +114,9 @@ async fn the_command_makes_a_collage_of_an_event_unless_it_is_told_otherwise() {
         let (status, body) = refusal(as_admin(&server, Method::POST, PRINTS).json(&order)).await;
         assert_eq!((status, &*body.code), (422, "bad_collage"));
     }
+
+    // The limit is checked against the wall's totals, which are stored with its chunks.
+    server.kill().await;
+    sql("UPDATE chunks SET pictures = 20001").run(wall.database().await.writer()).await.unwrap();
+    assert!(wall.fail(&["poster", "wall.png"]).await.contains("The limit for a collage is 20"));
 }

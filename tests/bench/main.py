@@ -11,6 +11,7 @@ import operations
 import searching
 import serving
 import storing
+import venue
 
 BENCHMARKS = {
     "fill": filling.fill,
@@ -24,6 +25,8 @@ BENCHMARKS = {
     "crawler": serving.crawler,
     "live": serving.live,
     "greedy": fairness.greedy_client,
+    "venue": venue.evening,
+    "stalled": venue.stalled_uploads,
     "objects": storing.small_objects,
     "review": moderation.review,
     "clearances": operations.clearances,

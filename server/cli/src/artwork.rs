@@ -126,9 +126,15 @@ impl Poster {
             paper = Paper { width: paper.height, height: paper.width };
         }
         let collage = is_collage.then_some(paper);
-        let pixels =
-            |paper: Paper| (f64::from(paper.width) / 25.4 * f64::from(dpi)).round().max(1.0) as u32;
-        PosterOrder { collage, region, width: self.width.or(collage.map(pixels)), dpi, plain }
+        let inches = f64::from(paper.width) / 25.4;
+        let whole = |number: f64| number.round().max(1.0) as u32;
+        // A collage prints at the size of its paper, so a given width decides its resolution.
+        let (width, dpi) = match self.width {
+            None if is_collage => (Some(whole(inches * f64::from(dpi))), dpi),
+            Some(width) if self.paper.is_some() => (Some(width), whole(f64::from(width) / inches)),
+            width => (width, dpi),
+        };
+        PosterOrder { collage, region, width, dpi, plain }
     }
 }
 

@@ -39,32 +39,42 @@ const FRAME_OVERHEAD_BYTES: usize = 64;
 /// How long to keep reading and discarding the body of a refused request.
 const DRAIN_TIMEOUT: Duration = Duration::from_secs(10);
 
-/// A request extension that counts the bytes of the body that are in memory. By default that is all
-/// of them, until the handler says that some have left the parser.
-#[derive(Default)]
-pub(crate) struct HeldBytes {
+/// The memory charged for a body, and the reason if the body was aborted. This outlives the body
+/// stream, because the data parsed from the body stays in memory until the handler returns.
+///
+/// It is also a request extension, through which a handler says what has left memory.
+pub(crate) struct BodyAccount {
+    share: Mutex<Allocation>,
+    /// The charge for the file descriptor that the spool may need.
+    file_bytes: u64,
+    /// The bytes that have been received, and have not moved to the spool.
     parsing: AtomicUsize,
+    /// The bytes that the spool keeps in memory.
     spooled: AtomicUsize,
+    refusal: OnceLock<Refusal>,
 }
 
-impl HeldBytes {
+impl BodyAccount {
     /// Records that `bytes` have moved from the parser to `file`, which may be on disk.
     pub(crate) fn move_to_spool(&self, bytes: usize, file: &SpooledFile) {
         self.parsing.fetch_sub(bytes, Relaxed);
         self.spooled.store(file.in_memory().len(), Relaxed);
     }
 
+    /// Stops charging for the parser's buffer, since an upload may then wait long for a decoder.
+    pub(crate) async fn release_parser(&self) -> Result<(), Refusal> {
+        self.charge(self.parsing.load(Relaxed)).await
+    }
+
     /// Adds to the parser's bytes, and returns their new count.
     fn add(&self, bytes: usize) -> usize {
         self.parsing.fetch_add(bytes, Relaxed) + bytes
     }
-}
 
-/// The memory charged for a body, and the reason if the body was aborted. This outlives the body
-/// stream, because the data parsed from the body stays in memory until the handler returns.
-struct BodyState {
-    share: Mutex<Allocation>,
-    refusal: OnceLock<Refusal>,
+    async fn charge(&self, buffer_bytes: usize) -> Result<(), Refusal> {
+        let bytes = self.file_bytes + (buffer_bytes + self.spooled.load(Relaxed)) as u64;
+        self.share.lock().await.resize(bytes).map_err(|_full| Refusal::BusyReceiving)
+    }
 }
 
 struct LimitedBody {
@@ -74,12 +84,9 @@ struct LimitedBody {
     /// How long to wait for the next frame. Only time spent waiting for the client uses this up.
     time_left: Duration,
     is_form: bool,
-    held: Arc<HeldBytes>,
-    /// The charge for the file descriptor that the spool may need.
-    file_bytes: u64,
     /// The size of the parser's buffer, which never shrinks.
     buffer_bytes: usize,
-    state: Arc<BodyState>,
+    account: Arc<BodyAccount>,
 }
 
 pub(crate) async fn enforce_limits(
@@ -96,29 +103,34 @@ pub(crate) async fn enforce_limits(
         .memory
         .allocate(app.budget.file_bytes)
         .map_err(|_full| Refusal::BusyReceiving)?;
-    let state = Arc::new(BodyState { share: share.into(), refusal: OnceLock::new() });
+    let account = Arc::new(BodyAccount {
+        share: share.into(),
+        file_bytes: app.budget.file_bytes,
+        parsing: 0.into(),
+        spooled: 0.into(),
+        refusal: OnceLock::new(),
+    });
     let content_type = request.headers().get(header::CONTENT_TYPE);
     let is_form = content_type
         .is_some_and(|content_type| content_type.as_bytes().starts_with(b"multipart/form-data"));
-    let held = Arc::new(HeldBytes::default());
-    request.extensions_mut().insert(held.clone());
+
+    request.extensions_mut().insert(account.clone());
     let request = request.map(|body| {
         let incoming = LimitedBody {
             parts: Some(body.into_data_stream()),
             stall_timeout: app.settings.stall_timeout(),
             time_left: app.settings.stall_timeout(),
             is_form,
-            held,
-            file_bytes: app.budget.file_bytes,
+
             buffer_bytes: 0,
-            state: state.clone(),
+            account: account.clone(),
         };
         let parts = stream::unfold(incoming, async |mut it| Some((it.next().await?, it)));
         Body::from_stream(parts.fuse())
     });
     let response = next.run(request).await;
     // If the body was aborted, report why. The handler's extractor only gives a generic read error.
-    state.refusal.get().map_or(Ok(response), |refusal| Err(refusal.clone().into()))
+    account.refusal.get().map_or(Ok(response), |refusal| Err(refusal.clone().into()))
 }
 
 impl LimitedBody {
@@ -127,7 +139,7 @@ impl LimitedBody {
         if !matches!(part, Some(Ok(_))) {
             self.parts = None;
         }
-        Some(part?.inspect_err(|refusal| _ = self.state.refusal.set(refusal.clone())))
+        Some(part?.inspect_err(|refusal| _ = self.account.refusal.set(refusal.clone())))
     }
 
     async fn read(&mut self) -> Result<Option<Bytes>, Refusal> {
@@ -137,12 +149,14 @@ impl LimitedBody {
             seconds: self.stall_timeout.as_secs(),
             bytes_a_second: MIN_BYTES_PER_SECOND,
         })?;
-        let mut share = self.state.share.lock().await;
+
         let part = match next {
             Some(Ok(part)) => part,
             None => return Ok(None),
             // The server evicted this connection, so do not blame the client for the broken body.
-            Some(Err(_)) if share.is_evicted() => return Err(Refusal::BusyReceiving),
+            Some(Err(_)) if self.account.share.lock().await.is_evicted() => {
+                return Err(Refusal::BusyReceiving);
+            }
             Some(Err(_)) => return Err(Refusal::UploadBrokeOff),
         };
         // Each byte received earns more time, up to one stall timeout. Without that cap, a client
@@ -153,13 +167,12 @@ impl LimitedBody {
 
         let needed = if self.is_form {
             // The parser copies the frames into one buffer, which grows by doubling.
-            FORM_BUFFER_BYTES.min(2 * self.held.add(part.len()))
+            FORM_BUFFER_BYTES.min(2 * self.account.add(part.len()))
         } else {
-            self.held.add(part.len() + FRAME_OVERHEAD_BYTES)
+            self.account.add(part.len() + FRAME_OVERHEAD_BYTES)
         };
         self.buffer_bytes = self.buffer_bytes.max(needed);
-        let bytes = self.file_bytes + (self.buffer_bytes + self.held.spooled.load(Relaxed)) as u64;
-        share.resize(bytes).map_err(|_full| Refusal::BusyReceiving)?;
+        self.account.charge(self.buffer_bytes).await?;
         Ok(Some(part))
     }
 }

@@ -14,6 +14,8 @@ const GAP: f64 = 0.03;
 const MAX_STRETCH: f64 = 1.01;
 /// The cost of leaving paper unfilled. Leaving 1% is as bad as rows that differ by about 25%.
 const MISFIT_COST: f64 = 35.0;
+/// Beyond this ratio of the tallest row to the shortest, wider margins look better than uneven rows.
+const MAX_CONTRAST: f64 = 2.5;
 /// Which rows are tall, as a period and a position in that period.
 const RHYTHMS: [(usize, usize); 5] = [(2, 0), (2, 1), (3, 0), (3, 1), (3, 2)];
 
@@ -75,7 +77,8 @@ fn cost(rows: &[Row], height: f64, gap: f64) -> f64 {
     let deviation = (logs.iter().map(|log| (log - mean).powi(2)).sum::<f64>() / count).sqrt();
     let range =
         logs.iter().copied().fold(mean, f64::max) - logs.iter().copied().fold(mean, f64::min);
-    MISFIT_COST * misfit + range + deviation
+    let excess_contrast = (range - MAX_CONTRAST.ln()).max(0.0);
+    MISFIT_COST * (misfit + excess_contrast) + range + deviation
 }
 
 #[cfg(test)]
@@ -171,5 +174,13 @@ mod tests {
         let ratios = Vec::from_iter(PHOTOS.into_iter().cycle().take(10_000));
         let Summary { filled, contrast } = check(&ratios, PAPERS[0]);
         assert!(filled > 0.999 && contrast < 1.3, "{filled}, {contrast}");
+    }
+
+    #[test]
+    fn a_few_dozen_pictures_of_one_shape_get_rows_of_similar_height() {
+        for (count, ratio) in [(31, 0.75), (43, 0.75), (31, 1.0), (50, 1.0)] {
+            let Summary { filled, contrast } = check(&vec![ratio; count], PAPERS[0]);
+            assert!(contrast < 2.7 && filled > 0.85, "{count} of {ratio}: {contrast}, {filled}");
+        }
     }
 }

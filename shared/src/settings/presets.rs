@@ -40,7 +40,7 @@ impl WallKind {
                 licence: None,
                 ask_link: false,
                 // A venue is one address, and may send 10,000 photos of a few megabytes each.
-                max_queue_mb: 50_000,
+                max_queue_mb: 100_000,
                 browser_burst: 500,
                 browser_hourly: 500,
                 address_burst: 10_000,

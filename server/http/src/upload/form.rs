@@ -14,7 +14,7 @@ use tilewall_wall::pictures::text::MAX_CHARACTER_BYTES;
 use super::{fields::UploadFields, unparsed::UnparsedBytes};
 use crate::{
     ApiError, App, Reply, SharedApp,
-    body::{HeldBytes, multipart_refusal},
+    body::{BodyAccount, multipart_refusal},
     headers,
 };
 
@@ -31,7 +31,7 @@ const NON_FILE_BYTES: u64 = 1 << 20;
 pub(crate) struct UploadForm {
     parts: Multipart,
     unparsed: UnparsedBytes,
-    held: Arc<HeldBytes>,
+    account: Arc<BodyAccount>,
 }
 
 impl FromRequest<SharedApp> for UploadForm {
@@ -39,7 +39,8 @@ impl FromRequest<SharedApp> for UploadForm {
 
     async fn from_request(request: Request, app: &SharedApp) -> Reply<Self> {
         let unparsed = UnparsedBytes::default();
-        let held = request.extensions().get().cloned().unwrap_or_default();
+        // A request has no account only if it has no body.
+        let account = request.extensions().get().cloned().ok_or(Refusal::NotAForm)?;
         let request = request.map(|body| unparsed.clone().limit(body));
         let limit = app.wall.settings().limits().file_bytes;
         let length = headers::text(request.headers(), header::CONTENT_LENGTH);
@@ -48,18 +49,19 @@ impl FromRequest<SharedApp> for UploadForm {
             return Err(too_large(limit).into());
         }
         let parts = Multipart::from_request(request, app).await;
-        Ok(Self { parts: parts.map_err(|_rejection| Refusal::NotAForm)?, unparsed, held })
+        Ok(Self { parts: parts.map_err(|_rejection| Refusal::NotAForm)?, unparsed, account })
     }
 }
 
 impl UploadForm {
     pub(crate) async fn read(self, app: &App) -> Reply<(SpooledFile, UploadFields)> {
-        let Self { mut parts, unparsed, held } = self;
+        let Self { mut parts, unparsed, account } = self;
         let limits = app.wall.settings().limits();
         let licence_length = app.wall.settings().licence.as_ref().map_or(0, String::len);
         let (mut file, mut fields) = (None, UploadFields::default());
         for _ in 0..MAX_FIELDS {
             let Some(field) = parts.next_field().await.map_err(multipart_refusal)? else {
+                account.release_parser().await?;
                 return Ok((file.ok_or(Refusal::NoFile)?, fields));
             };
             unparsed.clear();
@@ -68,7 +70,7 @@ impl UploadForm {
                 "file" => {
                     let on_part = |length, file: &SpooledFile| {
                         unparsed.clear();
-                        held.move_to_spool(length, file);
+                        account.move_to_spool(length, file);
                     };
                     file = Some(spool_file(app, field, on_part).await?);
                     continue;

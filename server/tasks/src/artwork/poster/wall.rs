@@ -1,19 +1,29 @@
 //! Draws the wall as it is. The pyramid gives 64 pixels per tile, and on a larger poster the full
 //! pictures are drawn over it.
 
-use std::{collections::HashMap, fs::File};
+use std::{
+    collections::{BTreeSet, HashMap},
+    fs::File,
+};
 
 use anyhow::Result;
-use tilewall_base::{db::Db, progress::Progress};
+use tilewall_base::{
+    db::{BATCH, Db},
+    progress::Progress,
+};
 use tilewall_shared::{
-    api::{Picture, PictureId},
+    api::Picture,
     colour::Colour,
     crop::{Area, Pixels},
     grid::{ChunkId, Rect, TILE_PX, TilePos},
     history::{FINEST_MAP_LEVEL, HistoryMap, Moment},
     status::Status,
 };
-use tilewall_wall::{OpenWall, landmarks, pictures, pyramid::history};
+use tilewall_wall::{
+    OpenWall, landmarks,
+    pictures::{self, scans},
+    pyramid::history,
+};
 
 use super::{
     Poster,
@@ -26,6 +36,8 @@ use crate::artwork::{
 
 /// The height of the bands of a poster that is drawn from the pyramid alone.
 const PYRAMID_BAND_ROWS: u32 = 64;
+/// The level of the chunks, of 64×64 tiles, in which a region's pictures are listed.
+const LISTED_LEVEL: u8 = 3;
 
 pub(super) async fn write(
     poster: &Poster,
@@ -79,17 +91,20 @@ async fn full_pictures(db: &Db, region: Rect, pixels: Pixels) -> Result<Vec<Plac
         let place = Area { x: tiles.x - area.x, y: tiles.y - area.y, ..tiles }.scaled(across, down);
         Some(PlacedPicture::new(picture, picture.full?.window(), place))
     };
-    let (mut placed, mut after) = (Vec::new(), PictureId(0));
+    let mut placed = Vec::new();
     if across <= f64::from(TILE_PX) {
         return Ok(placed);
     }
-    loop {
-        let ids = Vec::from_iter(pictures::full::page(db, after).await?.into_iter().map(|it| it.0));
-        let Some(&last) = ids.last() else { return Ok(placed) };
-        let records = pictures::get_many(db, &ids).await?;
-        placed.extend(records.iter().filter_map(|record| place(&record.picture)));
-        after = last;
+    let (mut snapshot, mut ids) = (db.snapshot().await?, BTreeSet::new());
+    for chunk in region.chunks(LISTED_LEVEL) {
+        ids.extend(scans::overlapping(&mut snapshot, chunk).await?.into_iter().map(|(id, ..)| id));
     }
+    drop(snapshot);
+    for ids in Vec::from_iter(ids).chunks(BATCH) {
+        let records = pictures::get_many(db, ids).await?;
+        placed.extend(records.iter().filter_map(|record| place(&record.picture)));
+    }
+    Ok(placed)
 }
 
 /// The set of tiles that show a picture. Only these tiles are tinted with the cover.

@@ -1,3 +1,7 @@
+import { once } from "node:events";
+import { createServer, request as httpRequest } from "node:http";
+import type { AddressInfo } from "node:net";
+
 import { Panel } from "../pages/panel";
 import { DESKTOP, PHONE } from "../support/accessibility";
 import { expect, test } from "../support/fixtures";
@@ -138,4 +142,36 @@ test("a picture that has changed while its approval was on the way is reported",
   decisions.pass();
   await expect(panel.news).toHaveText("Approved 1. 1 picture was left alone, since its status had changed meanwhile.");
   await statuses(server, ids).toEqual(["rejected", "placed"]);
+});
+
+test("a quarantine does not wait behind thumbnails", async ({ page, server }) => {
+  const ids = await queue(server, 12);
+  // Requests that Playwright holds take no connection, so this proxy holds the images instead.
+  const held: (() => void)[] = [];
+  let isHolding = true;
+  const proxy = createServer((request, reply) => {
+    const forward = () => {
+      const { method, headers } = request;
+      const upstream = httpRequest(server.url + request.url, { method, headers }, (answer) => answer.pipe(reply.writeHead(answer.statusCode!, answer.headers)));
+      request.pipe(upstream.on("error", () => reply.destroy()));
+    };
+    if (isHolding && request.url!.includes("/image?")) held.push(forward);
+    else forward();
+  });
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  try {
+    const panel = await Panel.as(page, server, "ann");
+    await page.goto(`http://127.0.0.1:${(proxy.address() as AddressInfo).port}/moderate`);
+    await expect(panel.cards).toHaveCount(12);
+    await expect.poll(() => held.length).toBeGreaterThanOrEqual(4);
+    expect(await page.locator(".whole img[src]").count()).toBeLessThanOrEqual(4);
+    await page.keyboard.press("q");
+    await expect(panel.card(ids[0])).toContainText("Quarantined");
+    isHolding = false;
+    for (const forward of held) forward();
+    await expect(panel.send).toContainText("Approve 11");
+  } finally {
+    await page.goto("about:blank");
+    proxy.close().closeAllConnections();
+  }
 });

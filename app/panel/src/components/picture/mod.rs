@@ -1,6 +1,7 @@
 //! Components that show a picture to moderators. They always show the whole picture, because the
 //! part outside its tiles is published too.
 
+mod downloads;
 mod enlarged;
 mod frames;
 mod image;

@@ -71,8 +71,8 @@ impl<'a> Walk<'a> {
         }
         let lists = "moderation/log moderation/overview moderation/lookalikes moderation/reports \
             moderation/imports moderation/operations admin/accounts admin/invitations admin/bans \
-            admin/blocks admin/exemptions admin/actors admin/prints admin/quarantine \
-            admin/settings admin/settings/locked admin/content-search admin/access";
+            admin/blocks admin/exemptions admin/actors admin/prints admin/film-formats \
+            admin/quarantine admin/settings admin/settings/locked admin/content-search admin/access";
         for list in lists.split(' ') {
             self.get(&format!("/api/{list}")).await;
         }

@@ -106,6 +106,7 @@ const RULES: &[(&str, Rule)] = &[
     ("POST /api/admin/pins", admins(400)),
     ("PUT /api/moderation/landmarks/{id}", staff(404)),
     ("DELETE /api/moderation/landmarks/{id}", staff(204)),
+    ("GET /api/admin/film-formats", admins(200)),
     ("GET /api/admin/prints", admins(200)),
     ("POST /api/admin/prints", admins(415)),
     ("DELETE /api/admin/prints/{id}", admins(204)),

@@ -13,11 +13,11 @@ use futures::{TryStreamExt, stream};
 use tilewall_shared::{
     api::{
         ErrorBody, PrintId,
-        moderation::{Print, PrintOrder},
+        moderation::{FilmFormat, Print, PrintOrder},
     },
     refusal::Refusal,
 };
-use tilewall_tasks::artwork::PrintPlan;
+use tilewall_tasks::artwork::{self, PrintPlan};
 use tilewall_wall::prints::{
     self,
     files::{self, PrintFile},
@@ -32,6 +32,14 @@ pub(crate) fn routes() -> Routes {
         .routes(routes!(discard_print))
         .routes(routes!(print_file))
         .routes(routes!(print_credits))
+        .routes(routes!(film_formats))
+}
+
+/// Lists the film formats that this server can make, best first. MP4 needs ffmpeg.
+#[utoipa::path(get, path = "/api/admin/film-formats",
+    responses((status = 200, body = Vec<FilmFormat>), (status = "4XX", body = ErrorBody)))]
+async fn film_formats(_: Admin) -> Json<Vec<FilmFormat>> {
+    Json(artwork::film_formats().await)
 }
 
 /// Lists the finished poster, GIF and MP4, and any newer order of each kind, oldest first.

@@ -26,6 +26,7 @@ use tilewall_wall::{
     state::live_settings::SettingsVersion,
 };
 
+pub use self::film::film_formats;
 use self::{film::Film, poster::Poster};
 
 /// A validated order for a poster or film, ready to render.

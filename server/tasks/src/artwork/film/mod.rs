@@ -28,6 +28,12 @@ const MAX_SECONDS: u32 = 120;
 /// How long the final frame is held.
 const HOLD_SECONDS: u32 = 2;
 
+/// Returns the formats that this machine can make, best first.
+pub async fn film_formats() -> Vec<FilmFormat> {
+    let mp4 = ffmpeg::ensure_installed().await.is_ok().then_some(FilmFormat::Mp4);
+    mp4.into_iter().chain([FilmFormat::Gif]).collect()
+}
+
 pub struct Film {
     pub pixels: Pixels,
     order: FilmOrder,

@@ -1,0 +1,5 @@
+//! The arithmetic of the panel's Artwork page.
+
+pub mod cells;
+pub mod paper;
+pub mod seams;

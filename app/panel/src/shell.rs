@@ -5,7 +5,10 @@ use tilewall_app_common::{
     site,
     text::{Text, common, format},
 };
-use tilewall_shared::api::{Uploads, moderation::Overview};
+use tilewall_shared::{
+    api::{Uploads, moderation::Overview},
+    settings::{ReviewTime, WallKind},
+};
 
 use crate::{
     address_warning::AddressWarning,
@@ -20,6 +23,7 @@ use crate::{
 
 #[derive(Clone, Copy, PartialEq)]
 enum Tab {
+    Latest,
     Review,
     Reports,
     Dashboard,
@@ -37,8 +41,12 @@ enum Tab {
     Account,
 }
 
+const LATEST_URL: &str = "/moderate/latest";
+const REVIEW_URL: &str = "/moderate/review";
+
 const TABS: &[(Tab, &str, Text)] = &[
-    (Tab::Review, "/moderate", words::REVIEW),
+    (Tab::Latest, LATEST_URL, words::LATEST),
+    (Tab::Review, REVIEW_URL, words::REVIEW),
     (Tab::Reports, "/moderate/reports", words::REPORTS),
     (Tab::Dashboard, "/moderate/dashboard", words::DASHBOARD),
     (Tab::Log, "/moderate/log", words::LOG),
@@ -57,17 +65,19 @@ const TABS: &[(Tab, &str, Text)] = &[
 
 impl Tab {
     fn is_visible(self) -> bool {
-        session::is_admin()
-            || !matches!(
-                self,
-                Self::Artwork
-                    | Self::Quarantine
-                    | Self::Bans
-                    | Self::People
-                    | Self::Search
-                    | Self::Settings
-                    | Self::Status
-            )
+        match self {
+            Self::Latest => {
+                site::site().kind == WallKind::Event || site::site().review == ReviewTime::After
+            }
+            Self::Artwork
+            | Self::Quarantine
+            | Self::Bans
+            | Self::People
+            | Self::Search
+            | Self::Settings
+            | Self::Status => session::is_admin(),
+            _ => true,
+        }
     }
 
     /// Returns the number of items that need attention on this tab.
@@ -82,11 +92,20 @@ impl Tab {
     }
 }
 
-/// Renders the panel's page for `path`, which is `/moderate` or a path below it.
+/// Returns the path of the page that `path` opens. `/moderate` opens the wall's first tab.
+pub fn page_path(path: &str) -> String {
+    match path.trim_end_matches('/') {
+        "/moderate" if untrack(|| Tab::Latest.is_visible()) => LATEST_URL,
+        "/moderate" => REVIEW_URL,
+        path => path,
+    }
+    .into()
+}
+
+/// Renders the panel's page for a path that [`page_path`] has returned.
 #[component]
 pub fn Panel(path: String) -> impl IntoView {
     site::set_page_title(Some(&words::TITLE.get()));
-    let path = path.trim_end_matches('/');
     if path == "/moderate/join" {
         return view! { <JoinPage /> }.into_any();
     }
@@ -122,6 +141,7 @@ fn SignedIn(tab: Option<(Tab, Text)>) -> impl IntoView {
         .into_any()
     };
     let content = match tab {
+        Some(Tab::Latest) => page(view! { <LatestPage /> }.into_any()),
         Some(Tab::Review) => view! { <ReviewPage><Warnings /></ReviewPage> }.into_any(),
         Some(Tab::Reports) => page(view! { <ReportsPage /> }.into_any()),
         Some(Tab::Dashboard) => page(view! { <DashboardPage /> }.into_any()),
@@ -152,7 +172,7 @@ fn SignedIn(tab: Option<(Tab, Text)>) -> impl IntoView {
 
 #[component]
 fn Tabs(current: Option<Tab>) -> impl IntoView {
-    let link = |&(tab, url, title): &(Tab, &'static str, Text)| {
+    let link = move |&(tab, url, title): &(Tab, &'static str, Text)| {
         let badge = move || {
             let count = overview::select(|overview| tab.badge_count(overview));
             let urgent = matches!(tab, Tab::Quarantine | Tab::Status);
@@ -171,9 +191,11 @@ fn Tabs(current: Option<Tab>) -> impl IntoView {
             nav.set_scroll_left((rect.left() + rect.width() / 2.0) as i32 - nav.client_width() / 2);
         }
     });
+    // Saving another kind of wall adds or removes a tab.
+    let visible = Memo::new(|_| Vec::from_iter(TABS.iter().filter(|(tab, ..)| tab.is_visible())));
     view! {
         <nav class="tabs" aria-label=words::TITLE node_ref=nav>
-            {TABS.iter().filter(|(tab, ..)| tab.is_visible()).map(link).collect_view()}
+            {move || visible.get().into_iter().map(link).collect_view()}
             <bdi class="muted small who">{session::name()}</bdi>
         </nav>
     }

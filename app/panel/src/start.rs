@@ -9,12 +9,15 @@ use tilewall_shared::api::Picture;
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlElement;
 
-use crate::{picture_actions::PictureActions, shell::Panel};
+use crate::{
+    picture_actions::PictureActions,
+    shell::{Panel, page_path},
+};
 
 /// Shows the panel's page for the current URL.
 #[wasm_bindgen]
 pub fn show() {
-    bundle::show(str::to_owned, |path| view! { <Frame><Panel path /></Frame> }.into_any());
+    bundle::show(page_path, |path| view! { <Frame><Panel path /></Frame> }.into_any());
 }
 
 /// Mounts the moderation actions for `picture`, given as JSON, into its details on the wall. They

@@ -1,6 +1,10 @@
 //! The messages of `panel.ftl`, and the labels of API values.
 
-use tilewall_shared::{api::moderation::LogKind, settings::Key, status::Status};
+use tilewall_shared::{
+    api::moderation::LogKind,
+    settings::{Key, SettingRule},
+    status::Status,
+};
 
 tilewall_app_common::messages!(panel);
 
@@ -69,9 +73,9 @@ pub fn setting(key: Key) -> (Text, Option<Text>) {
         Key::Kind => (SETTING_KIND, None),
         Key::Access => (SETTING_ACCESS, None),
         Key::Review => (SETTING_REVIEW, None),
-        Key::Cell => (SETTING_CELL, None),
-        Key::CellFit => (SETTING_CELL_FIT, None),
-        Key::Downloads => (SETTING_DOWNLOADS, None),
+        Key::Cell => (SETTING_CELL, Some(SETTING_CELL_HINT)),
+        Key::CellFit => (SETTING_CELL_FIT, Some(SETTING_CELL_FIT_HINT)),
+        Key::Downloads => (SETTING_DOWNLOADS, Some(SETTING_DOWNLOADS_HINT)),
         Key::Title => (SETTING_TITLE, None),
         Key::Description => (SETTING_DESCRIPTION, Some(SETTING_DESCRIPTION_HINT)),
         Key::Accent => (SETTING_ACCENT, Some(SETTING_ACCENT_HINT)),
@@ -107,6 +111,55 @@ pub fn setting(key: Key) -> (Text, Option<Text>) {
         Key::BrowserHourly => (SETTING_BROWSER_HOURLY, None),
         Key::AddressBurst => (SETTING_ADDRESS_BURST, None),
         Key::AddressHourly => (SETTING_ADDRESS_HOURLY, None),
+    }
+}
+
+/// One value of a setting, with its label and any description.
+pub type Choice = (&'static str, Text, Option<Text>);
+
+/// Returns the values of a setting that is a choice, in the order in which they are offered.
+pub fn choices(key: Key) -> &'static [Choice] {
+    match key {
+        Key::Kind => &[
+            ("archive", KIND_ARCHIVE, Some(KIND_ARCHIVE_HINT)),
+            ("event", KIND_EVENT, Some(KIND_EVENT_HINT)),
+            ("collection", KIND_COLLECTION, Some(KIND_COLLECTION_HINT)),
+        ],
+        Key::Access => &[
+            ("link", ACCESS_PRIVATE, Some(ACCESS_PRIVATE_HINT)),
+            ("public", ACCESS_PUBLIC, Some(ACCESS_PUBLIC_HINT)),
+        ],
+        Key::Review => &[
+            ("after", REVIEW_AFTER, Some(REVIEW_AFTER_HINT)),
+            ("before", REVIEW_BEFORE, Some(REVIEW_BEFORE_HINT)),
+        ],
+        Key::Cell => &[
+            ("0", CELL_0, None),
+            ("1", CELL_1, None),
+            ("2", CELL_2, None),
+            ("4", CELL_4, None),
+            ("5", CELL_5, None),
+            ("10", CELL_10, None),
+        ],
+        Key::CellFit => &[("fill", CELL_FIT_FILL, None), ("fit", CELL_FIT_FIT, None)],
+        Key::Downloads => &[
+            ("none", DOWNLOADS_NONE, None),
+            ("single", DOWNLOADS_SINGLE, None),
+            ("all", DOWNLOADS_ALL, None),
+        ],
+        _ => &[],
+    }
+}
+
+/// Describes a setting's value, given in the text form that its field holds.
+pub fn setting_value(key: Key, text: &str) -> String {
+    let choice = choices(key).iter().find(|(value, ..)| *value == text);
+    match (choice, key.rule(), text) {
+        (Some((_, label, _)), ..) => label.get(),
+        (_, SettingRule::Switch, "true") => VALUE_ON.get(),
+        (_, SettingRule::Switch, _) => VALUE_OFF.get(),
+        (.., "") => VALUE_NONE.get(),
+        _ => text.into(),
     }
 }
 

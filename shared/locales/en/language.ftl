@@ -8,5 +8,5 @@ name = English
 # The separator in “10,000”, for the totals shown before the app has started. All other numbers are
 # formatted by the browser. Write a no-break space as { "\u00A0" }.
 thousands-separator = ,
-# Under the QR code of the printed poster, which has this line in each of the wall's languages.
+# Under the QR code of the printed sign, which is in the wall's language whatever the page's is.
 poster-invitation = Scan to add your picture

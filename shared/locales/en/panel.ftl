@@ -23,6 +23,8 @@ password = Password
 
 # The tab where waiting pictures are approved or rejected.
 review = Review
+# The tab that shows the newest pictures on the wall.
+latest = Latest
 reports = Reports
 dashboard = Dashboard
 log = Log
@@ -60,6 +62,19 @@ until = until { $date }
 # $error is a complete sentence, here and in the messages below.
 out-of-date = This may be out of date. { $error }
 are-you-sure = Are you sure?
+## The latest pictures
+
+latest-hint = New photos appear here as they reach the wall. Choose one to remove it.
+no-photos-yet = No photos yet
+invite-guests = Invite your guests
+show-more = Show more
+older-on-wall = Find older photos on the wall
+waiting-to-appear =
+    { $count ->
+        [one] { $count } photo will appear once you approve it
+       *[other] { $count } photos will appear once you approve them
+    }
+remove-from-wall = Remove from the wall
 
 ## Review: buttons. A sheet is a screenful of pictures that are decided together.
 
@@ -101,7 +116,7 @@ tag-suspect = Like blocked
 tag-like-rejected = Like rejected
 tag-blocked = Blocked
 # The same picture is already on the wall.
-tag-on-the-wall = On the wall
+tag-copy-on-wall = Copy on wall
 tag-sending = Sending…
 tag-quarantined = Quarantined
 # The picture left the queue together with an exact copy of it.
@@ -113,6 +128,11 @@ tag-gone = Gone
 
 seems-to-show = The model thinks that it shows “{ $phrase }”, which this wall watches for.
 is-like-rejected = The model finds it like pictures that were rejected here.
+## Review: a picture that was placed before anyone reviewed it
+
+already-on-wall = Already on the wall
+already-on-wall-hint = It is already on the wall. Approving keeps it there, and rejecting takes it down.
+not-reviewed = Not reviewed
 
 ## Review: the status bar
 
@@ -241,6 +261,7 @@ no-room-on-wall =
        *[other] { $count } pictures were left in the queue, since the wall has no room for them.
     }
 quarantine-unconfirmed = A quarantine is not confirmed yet, and is being sent again. { $error }
+removal-unconfirmed = A removal is not confirmed yet, and is being sent again. { $error }
 rejection-unconfirmed =
     { $count ->
         [one] { $count } rejection is not confirmed yet, and is being sent again. { $error }
@@ -610,18 +631,34 @@ shape-tiles =
         [one] { $taken } tile is on the wall so far.
        *[other] { $taken } tiles are on the wall so far.
     }
+most-pictures = Number of pictures
+proportions = Proportions
+ratio-16-9 = 16:9 screen
+ratio-3-2 = 3:2 wide
+ratio-4-3 = 4:3 wide
+ratio-1-1 = Square
+ratio-3-4 = 3:4 tall
+ratio-2-3 = 2:3 tall
+# $columns and $rows count pictures.
+shape-cells = That is { $columns } across and { $rows } down, or { $pictures } in all. The wall has { $taken } so far.
+shape-is-a-cap = This is a cap. Once the wall is full, it refuses further pictures until you enlarge it.
+# $picture and $shape are sizes, such as “16×12”.
+has-seams = Pictures of your usual size, { $picture } tiles, would leave empty seams. The preview marks them.
+use-seamless = Use { $picture } pictures on a { $shape } wall
+usual-size-will-change = Saving also changes the usual size of a picture to { $picture } tiles.
+wall-preview = A preview of the wall
+preview-of-full-wall = The wall as it will look when it is full. Plain places are still free.
+preview-of-growing-wall = The wall grows as pictures arrive, and the cover is fitted to it each time.
 save-shape = Save the shape
 cover = Cover
 cover-hint = From afar the pictures take on its colours, so it emerges as the wall fills. Bold shapes work best. It is cropped to the wall.
 choose-cover = Choose a cover
-as-visitors-see-it = The wall as visitors see it
-as-it-is-cropped = The cover, cropped to the wall
 landmarks = Landmarks
 landmarks-hint = Open a picture on the wall and press Feature. Its caption then marks it from afar, the cover leaves it alone, and the projector's tour visits it.
 # A verb: make this picture a landmark.
 feature = Feature
 unfeature = Stop featuring
-unnamed-landmark = Picture { $id }
+unnamed-picture = Picture { $id }
 
 ## Artwork: pinning a picture to a chosen place
 
@@ -633,6 +670,7 @@ pin-column = Column
 pin-row = Row
 pin-width = Width
 pin-height = Height
+pin-in-cells = These numbers count cells. An ordinary picture takes one cell.
 pin-caption = Caption
 pin-author = Author
 pin-as-landmark = Make it a landmark, which the cover leaves alone
@@ -645,9 +683,23 @@ see-on-wall = See it on the wall
 
 wall-poster = Poster
 poster-hint = The wall as one image to print, with its credits.
+poster-layout = Layout
+layout-collage = A collage, with no cropping
+layout-wall = The wall as it is
+paper = Paper
+paper-a = A2, or any A size
+paper-5-7 = 50 × 70 cm (5:7)
+paper-2-3 = 60 × 90 cm, 24 × 36 in (2:3)
+paper-3-4 = 45 × 60 cm, 18 × 24 in (3:4)
+paper-4-5 = 40 × 50 cm, 16 × 20 in (4:5)
+paper-square = 50 × 50 cm (square)
+orientation = Orientation
+portrait = Portrait
+landscape = Landscape
 pixels-wide = Pixels wide
 dots-an-inch = Pixels to an inch
-on-paper = On paper that is { $width } × { $height } cm. At full size it would be { $pixels } pixels wide.
+on-paper = On paper that is { $width } × { $height } cm.
+at-full-size = The wall's tiles are { $pixels } pixels wide in all.
 without-cover = Without the cover and the background
 only-a-part = Only a part of the wall
 make-poster = Make the poster
@@ -655,7 +707,8 @@ film = Film
 film-hint = The wall growing, from its first picture to today.
 film-format = Format
 as-gif = GIF
-as-mp4 = MP4 (needs ffmpeg)
+as-mp4 = MP4
+mp4-needs-ffmpeg = Install ffmpeg on the server to make an MP4, which is sharper and smaller.
 film-seconds = Seconds
 make-film = Make the film
 being-made = Being made
@@ -669,6 +722,15 @@ withdrawn = This was deleted, because a picture in it was taken down or its text
 ## The settings page
 
 name-and-look = Name and look
+purpose-and-access = Purpose and access
+kind-also-changes = Saving also changes these settings. You can adjust each one first.
+# $setting is the label of a limit, such as “From a browser, at once”.
+limit-named = Limit: { $setting }
+cell-is-fixed = It cannot change, because the wall has pictures.
+# The value of a setting that is a switch, or that is empty.
+value-on = On
+value-off = Off
+value-none = None
 contributing = Contributing
 pages = Pages
 pages-hint = Written in Markdown: # for a heading, - for a list, [words](address) for a link. HTML is shown as text.
@@ -702,28 +764,73 @@ set-up = Set up your wall
 set-up-hint = You can change all of this later, under Settings.
 walls-name = The wall's name
 what-kind = What is it for?
-archive = A public archive
-archive-hint = Small pictures from anyone, of 64 to 256 pixels. There is room for ten million.
-event = An event or collection
-event-hint = Photographs of 1,024 pixels, large enough to project. There is room for fifty thousand.
+who-may-see = Who may see it?
+appear-at-once = Do photos appear at once?
+slow-venue = The venue's Wi-Fi is slow
+slow-venue-hint = Phones then send photos of 2,048 pixels instead of 4,096, which arrive much sooner. That is enough for a projector and for small prints.
+confirm-licence = The licence that contributors grant
+confirm-licence-hint = CC BY 4.0 lets anyone reuse a picture, even commercially, if they credit its author. Keep it, name another, or leave this empty to ask for none.
 open-the-wall = Open the wall
 wall-is-at = Your wall is at
-print-poster = Print the poster
-only-local = This address works only on this computer, and so would the poster's code. Start tilewall with --domain, or with --listen 0.0.0.0:8080 and open this page by the computer's address on your network.
+access-link = Your wall's private link
+access-link-hint = Anyone who has this link, or scans the sign, can see the wall and add to it. Nobody else can.
+# A verb: send the private link to somebody.
+invite = Invite
+replace-link = Replace the link
+replace-link-question = Replace the link? This locks out everyone who had the old one, including guests who are sending photos now, and the projector. Printed signs stop working.
+link-replaced = The link is replaced. Print the sign again.
+projector = Projector
+projector-hint = Open this link on the computer that is connected to the projector. It needs no password.
+copy-projector-link = Copy the projector's link
+open-here = Open it here
+take-home = Take it home
+take-home-hint = One ZIP file of everything on the wall, with a table of captions and names.
+download-all-photos = Download all photos
+make-a-poster = Make a poster or a film
+print-sign = Print the sign
+only-local = This address works only on this computer, and so would the sign's code. Start tilewall with --domain, or with --listen 0.0.0.0:8080 and open this page by the computer's address on your network.
 what-next = What next
 add-logo-and-colours = Logo, colours and rules
 # The printable sign with the wall's QR code.
-poster = The poster
+sign = The sign
 qr-code = A QR code for the page where pictures are added
 
 ## The label of each setting, and its hint
 
 setting-kind = What the wall is for
+kind-archive = A public archive
+kind-archive-hint = Small pictures from anyone, of 64 to 256 pixels. There is room for ten million.
+kind-event = An event
+kind-event-hint = Guests scan a code, see their photos on the projector, and take them all home.
+kind-collection = A collection
+kind-collection-hint = Your own photographs or artworks, shown whole in an even grid.
 setting-access = Who may see it
+access-private = Only people with the link
+access-private-hint = The QR code carries the link, so guests type nothing.
+access-public = Everyone
+access-public-hint = Anyone on the internet can find the wall and see its pictures.
 setting-review = When pictures appear
+review-after = At once
+review-after-hint = You can remove any of them afterwards. This is only possible on a private wall.
+review-before = After approval
+review-before-hint = Somebody has to review pictures as they arrive.
 setting-cell = Size of each picture
+setting-cell-hint = Equal squares leave no gaps in the wall. A tile is 64 pixels.
+cell-0 = Contributors choose
+cell-1 = A square of 1 tile
+cell-2 = A square of 2×2 tiles
+cell-4 = A square of 4×4 tiles
+cell-5 = A square of 5×5 tiles
+cell-10 = A square of 10×10 tiles
 setting-cell-fit = Pictures that are not square
-setting-downloads = Downloads
+setting-cell-fit-hint = This affects only the wall. The full picture stays whole.
+cell-fit-fill = Crop them to fill the square
+cell-fit-fit = Show them whole, with margins
+setting-downloads = What visitors may download
+setting-downloads-hint = With “Nothing”, visitors see pictures at up to 2,048 pixels. Moderators can always download everything.
+downloads-none = Nothing
+downloads-single = One picture at a time
+downloads-all = Single pictures, or all in a ZIP file
 setting-title = Name
 setting-description = Description
 setting-description-hint = One sentence, for a first visit and for shared links.
@@ -739,7 +846,7 @@ setting-ask-caption = Ask for a caption
 setting-ask-author = Ask for a name
 setting-ask-link = Ask for a link
 setting-licence = Licence
-setting-licence-hint = What contributors grant. Pictures keep the one that they were sent under.
+setting-licence-hint = What contributors grant. Leave it empty to ask for none. Pictures keep the one that they were sent under.
 setting-rules = Rules
 setting-rules-hint = Shown on the page for adding a picture, in Markdown.
 setting-closed = Close the wall

@@ -16,6 +16,7 @@ password = 密码
 ## Tabs and warnings
 
 review = 待审
+latest = 最新
 reports = 举报
 dashboard = 概览
 log = 日志
@@ -43,6 +44,15 @@ newest = 最新
 until = 至 { $date }
 out-of-date = 内容可能不是最新的。{ $error }
 are-you-sure = 确定吗？
+## The latest pictures
+
+latest-hint = 照片上墙后会随即出现在这里。点选一张即可撤下。
+no-photos-yet = 还没有照片
+invite-guests = 邀请宾客
+show-more = 显示更多
+older-on-wall = 到墙上查找更早的照片
+waiting-to-appear = 有 { $count } 张照片等你通过后才会显示
+remove-from-wall = 从墙上撤下
 
 ## Review: buttons
 
@@ -76,7 +86,7 @@ pause-animation = 暂停动图
 tag-suspect = 疑似屏蔽图
 tag-like-rejected = 似被拒图
 tag-blocked = 已屏蔽
-tag-on-the-wall = 墙上已有
+tag-copy-on-wall = 墙上已有
 tag-sending = 正在提交…
 tag-quarantined = 已隔离
 tag-copy = 副本已处理
@@ -86,6 +96,11 @@ tag-gone = 已处理
 
 seems-to-show = 模型认为画面中有“{ $phrase }”，这是本墙留意的内容。
 is-like-rejected = 模型认为它与本墙拒绝过的图片相似。
+## Review: a picture that was placed before anyone reviewed it
+
+already-on-wall = 已在墙上
+already-on-wall-hint = 它已经在墙上。通过则保留，拒绝则撤下。
+not-reviewed = 未审核
 
 ## Review: the status bar
 
@@ -173,6 +188,7 @@ still-blocked = 有 { $count } 张图片仍被屏蔽，须由管理员解除屏�
 held-as-lookalike = 有 { $count } 张图片疑似屏蔽图，已暂缓。
 no-room-on-wall = 墙上已没有空位，有 { $count } 张图片留在队列中。
 quarantine-unconfirmed = 隔离尚未得到确认，正在重试。{ $error }
+removal-unconfirmed = 撤下操作尚未得到确认，正在重试。{ $error }
 rejection-unconfirmed = 有 { $count } 张图片的拒绝尚未得到确认，正在重试。{ $error }
 with-reason = 理由已保留：“{ $reason }”
 
@@ -416,17 +432,31 @@ it-is-fixed = 大小固定
 tiles-wide = 宽（格）
 tiles-high = 高（格）
 shape-tiles = 共 { $tiles } 格，约可容纳 { $pictures } 张常用尺寸的图片。目前已用 { $taken } 格。
+most-pictures = 图片数量
+proportions = 比例
+ratio-16-9 = 16:9 屏幕
+ratio-3-2 = 3:2 横向
+ratio-4-3 = 4:3 横向
+ratio-1-1 = 正方形
+ratio-3-4 = 3:4 纵向
+ratio-2-3 = 2:3 纵向
+shape-cells = 横向 { $columns } 张、纵向 { $rows } 张，共 { $pictures } 张。目前已有 { $taken } 张。
+shape-is-a-cap = 这是上限。墙满之后，在你扩大它之前不再接收图片。
+has-seams = 常用尺寸（{ $picture } 格）的图片会留下空缝，预览中已标出。
+use-seamless = 改用 { $picture } 的图片和 { $shape } 的墙
+usual-size-will-change = 保存时还会把图片的常用尺寸改为 { $picture } 格。
+wall-preview = 墙的预览
+preview-of-full-wall = 墙被填满后的样子。纯色的位置目前还空着。
+preview-of-growing-wall = 墙会随图片的加入而变大，封面也会随之调整。
 save-shape = 保存形状
 cover = 封面
 cover-hint = 从远处看，图片会染上封面的颜色，封面随着墙被填满而显现。轮廓鲜明的图效果最好，它会被裁成墙的形状。
 choose-cover = 选择封面
-as-visitors-see-it = 访客看到的墙
-as-it-is-cropped = 按墙的形状裁剪后的封面
 landmarks = 地标
 landmarks-hint = 在墙上打开一张图片并点“设为地标”。它的说明文字会从远处标出它的位置，它不受封面染色，投影巡览也会到访。
 feature = 设为地标
 unfeature = 取消地标
-unnamed-landmark = 图片 { $id }
+unnamed-picture = 图片 { $id }
 
 ## Artwork: pinning a picture to a chosen place
 
@@ -438,6 +468,7 @@ pin-column = 列
 pin-row = 行
 pin-width = 宽
 pin-height = 高
+pin-in-cells = 这些数字以单元格计，一张普通图片占一个单元格。
 pin-caption = 说明文字
 pin-author = 作者
 pin-as-landmark = 设为地标，不受封面染色
@@ -450,9 +481,23 @@ see-on-wall = 到墙上查看
 
 wall-poster = 海报
 poster-hint = 把整面墙做成一张可打印的图片，并附署名。
+poster-layout = 版式
+layout-collage = 拼贴，不裁剪
+layout-wall = 墙的原样
+paper = 纸张
+paper-a = A2 或其他 A 系列
+paper-5-7 = 50 × 70 厘米（5:7）
+paper-2-3 = 60 × 90 厘米（2:3）
+paper-3-4 = 45 × 60 厘米（3:4）
+paper-4-5 = 40 × 50 厘米（4:5）
+paper-square = 50 × 50 厘米（正方形）
+orientation = 方向
+portrait = 纵向
+landscape = 横向
 pixels-wide = 宽（像素）
 dots-an-inch = 每英寸像素
-on-paper = 打印出来为 { $width } × { $height } 厘米。原尺寸宽 { $pixels } 像素。
+on-paper = 打印出来为 { $width } × { $height } 厘米。
+at-full-size = 墙上的格子总宽 { $pixels } 像素。
 without-cover = 不带封面和背景
 only-a-part = 只取墙的一部分
 make-poster = 制作海报
@@ -460,7 +505,8 @@ film = 影片
 film-hint = 这面墙从第一张图片到今天的生长过程。
 film-format = 格式
 as-gif = GIF
-as-mp4 = MP4（需要 ffmpeg）
+as-mp4 = MP4
+mp4-needs-ffmpeg = 在服务器上安装 ffmpeg 后可以制作 MP4，画面更清晰，文件也更小。
 film-seconds = 时长（秒）
 make-film = 制作影片
 being-made = 正在制作
@@ -473,6 +519,13 @@ withdrawn = 其中有图片被撤下或文字被修改，因此文件已删除�
 ## The settings page
 
 name-and-look = 名称与外观
+purpose-and-access = 用途与访问
+kind-also-changes = 保存时还会更改以下设置，你可以先逐项调整。
+limit-named = 限额：{ $setting }
+cell-is-fixed = 墙上已有图片，不能再更改。
+value-on = 开
+value-off = 关
+value-none = 无
 contributing = 投稿
 pages = 页面
 pages-hint = 使用 Markdown：# 表示标题，- 表示列表，[文字](网址) 表示链接。HTML 会按文字显示。
@@ -500,27 +553,71 @@ set-up = 设置你的墙
 set-up-hint = 这些以后都可以在“设置”中更改。
 walls-name = 墙的名称
 what-kind = 它的用途是？
-archive = 公共档案
-archive-hint = 任何人都可以投稿的小图片，64 至 256 像素，可容纳一千万张。
-event = 活动或作品集
-event-hint = 1,024 像素的照片，适合投影，可容纳五万张。
+who-may-see = 谁可以看？
+appear-at-once = 照片是否立即显示？
+slow-venue = 现场的网络较慢
+slow-venue-hint = 手机将发送 2,048 像素而不是 4,096 像素的照片，传得快得多，也足够投影和小幅打印。
+confirm-licence = 投稿者授予的许可
+confirm-licence-hint = CC BY 4.0 允许任何人在署名的前提下再次使用图片，包括商业用途。你可以保留它、改用其他许可，或留空表示不要求许可。
 open-the-wall = 开放这面墙
 wall-is-at = 你的墙的地址
-print-poster = 打印海报
-only-local = 这个地址和海报上的二维码只在这台电脑上有效。请用 --domain 启动 tilewall，或者用 --listen 0.0.0.0:8080 启动并通过这台电脑的局域网地址打开本页。
+access-link = 墙的私密链接
+access-link-hint = 拿到这个链接或扫描告示牌的人可以查看这面墙并添加图片，其他人不能。
+invite = 邀请
+replace-link = 更换链接
+replace-link-question = 要更换链接吗？所有持有旧链接的人都将无法访问，包括正在发送照片的宾客和投影仪。已打印的告示牌也会失效。
+link-replaced = 链接已更换，请重新打印告示牌。
+projector = 投影
+projector-hint = 在连接投影仪的电脑上打开这个链接，无需密码。
+copy-projector-link = 复制投影链接
+open-here = 在这里打开
+take-home = 带回家
+take-home-hint = 把墙上的全部图片打包成一个 ZIP 文件，并附说明文字和署名的表格。
+download-all-photos = 下载全部照片
+make-a-poster = 制作海报或影片
+print-sign = 打印告示牌
+only-local = 这个地址和告示牌上的二维码只在这台电脑上有效。请用 --domain 启动 tilewall，或者用 --listen 0.0.0.0:8080 启动并通过这台电脑的局域网地址打开本页。
 what-next = 接下来
 add-logo-and-colours = 标志、颜色与规则
-poster = 海报
+sign = 告示牌
 qr-code = 添加图片页面的二维码
 
 ## The label of each setting, and its hint
 
 setting-kind = 这面墙的用途
+kind-archive = 公共档案
+kind-archive-hint = 任何人都可以投稿的小图片，64 至 256 像素，可容纳一千万张。
+kind-event = 活动
+kind-event-hint = 宾客扫码上传，照片随即出现在投影上，结束后可以全部下载。
+kind-collection = 作品集
+kind-collection-hint = 你自己的照片或作品，完整地排在整齐的网格中。
 setting-access = 谁可以看
+access-private = 只有拿到链接的人
+access-private-hint = 二维码包含链接，宾客无需输入任何内容。
+access-public = 所有人
+access-public-hint = 互联网上的任何人都能找到这面墙并看到图片。
 setting-review = 图片何时显示
+review-after = 立即显示
+review-after-hint = 之后可以随时撤下。仅适用于不公开的墙。
+review-before = 通过后显示
+review-before-hint = 需要有人随时审核新到的图片。
 setting-cell = 每张图片的大小
+setting-cell-hint = 大小相同的方块不会在墙上留下空隙。一格为 64 像素。
+cell-0 = 由投稿者选择
+cell-1 = 1 格的方块
+cell-2 = 2×2 格的方块
+cell-4 = 4×4 格的方块
+cell-5 = 5×5 格的方块
+cell-10 = 10×10 格的方块
 setting-cell-fit = 非正方形的图片
-setting-downloads = 下载
+setting-cell-fit-hint = 只影响墙上的显示，完整图片不会被裁剪。
+cell-fit-fill = 裁剪以填满方块
+cell-fit-fit = 完整显示，四周留白
+setting-downloads = 访客可以下载什么
+setting-downloads-hint = 选择“不可下载”时，访客看到的图片最大为 2,048 像素。审核员始终可以下载全部图片。
+downloads-none = 不可下载
+downloads-single = 每次一张
+downloads-all = 单张，或全部打包为 ZIP
 setting-title = 名称
 setting-description = 简介
 setting-description-hint = 一句话，用于首次访问和分享链接。
@@ -536,7 +633,7 @@ setting-ask-caption = 请投稿人填写说明文字
 setting-ask-author = 请投稿人署名
 setting-ask-link = 请投稿人填写链接
 setting-licence = 许可协议
-setting-licence-hint = 投稿人授予的许可。已有图片保留投稿时的协议。
+setting-licence-hint = 投稿者授予的许可，留空表示不要求。已有图片保留投稿时的许可。
 setting-rules = 规则
 setting-rules-hint = 显示在添加图片的页面上，使用 Markdown。
 setting-closed = 关闭这面墙

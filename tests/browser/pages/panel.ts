@@ -22,11 +22,11 @@ export class Panel {
     this.news = page.locator(".standing .news");
   }
 
-  /** Makes an account and signs in to it, which leads to the contact sheet. */
+  /** Makes an account and signs in to it at the contact sheet. */
   static async as(page: Page, server: Server, name: string, { admin = false } = {}): Promise<Panel> {
     await server.run(["account", "add", name, ...(admin ? ["--admin"] : [])], `${PASSWORD}\n`);
     const panel = new Panel(page);
-    await page.goto(`${server.url}/moderate`);
+    await page.goto(`${server.url}/moderate/review`);
     await panel.enter(name, PASSWORD, "Sign in");
     await expect(panel.send).toBeVisible();
     return panel;

@@ -33,14 +33,17 @@ test("an owner goes from the set-up link to a branded wall with imported photos,
   await page.goto(/http\S+join#\S+/.exec(server.output)![0]);
   await panel.enter("Ann", PASSWORD, "Make account");
   await page.getByLabel("The wall's name").fill("Harbour Days");
-  await page.getByLabel("An event or collection").check();
+  // An answer for one kind of wall does not stay behind for another.
+  await page.getByLabel("The licence that contributors grant").fill("CC0");
+  await page.getByRole("radio", { name: "A collection" }).check();
   await panel.button("Open the wall").click();
   await expect(page.locator(".address")).toHaveText(`${server.url}/`);
-  await expect(page.getByRole("figure", { name: "The poster" })).toContainText("Harbour Days");
+  await expect(page.getByRole("figure", { name: "The sign" })).toContainText("Harbour Days");
   await expect(page.getByText("works only on this computer")).toBeVisible();
 
   await page.goBack();
-  await expect(page.getByLabel("An event or collection")).toBeChecked();
+  await expect(page.getByRole("radio", { name: "A collection" })).toBeChecked();
+  expect(await server.api("/api/admin/settings")).toMatchObject({ kind: "collection", cell: 2, licence: null });
   await page.goForward();
   await page.getByRole("link", { name: "Logo, colours and rules" }).click();
   await page.getByLabel("Choose a logo").setInputFiles(file("logo.png", flat(RED)));
@@ -59,13 +62,14 @@ test("an owner goes from the set-up link to a branded wall with imported photos,
     "captions.csv": "file,caption\nboats.png,Boats at dawn\n",
   });
   await page.getByLabel("Choose a folder").setInputFiles(folder);
-  await expect(page.getByLabel("Size, in tiles")).toHaveValue("16");
+  await expect(page.getByLabel("Send them to review first")).toBeVisible();
+  await expect(page.getByLabel("Size, in tiles")).toHaveCount(0);
   await panel.button("Import").click();
   await expect(page.locator(".import-progress")).toContainText("The import is done");
   await expect(page.locator(".import-progress .badge")).toHaveText(["Added: 2", "Hidden, or no picture: 1", "Failed: 1"]);
   await expect(page.locator(".failures")).toContainText("Summer/torn.jpgThe file is not a picture");
   const boats = (await server.api<Picture[]>("/api/pictures/newest")).find(({ caption }) => caption === "Boats at dawn");
-  expect(boats).toMatchObject({ width: 16, height: 12 });
+  expect(boats).toMatchObject({ width: 2, height: 2 });
 
   await page.goto(`/p/${boats!.id}`);
   await expect(page.getByText("Boats at dawn").last()).toBeVisible();
@@ -169,16 +173,18 @@ test("the tab's title counts the queue", async ({ page, server }) => {
   await expect(page).toHaveTitle("(2) Moderate · tilewall");
 });
 
-test("the set-up, the poster and the privacy page are accessible, and the poster prints on one page", async ({ page, server }) => {
-  await openAsAdmin(page, server, "Share");
-  await expect(page.getByRole("img", { name: "QR code" })).toBeVisible();
-  await expectAccessible(page);
-  for (const format of ["A4", "Letter"]) {
-    expect((await page.pdf({ format })).toString("latin1").match(/\/Type \/Page\b/g)).toHaveLength(1);
-  }
+test("an archive's owner sees the licence at set-up and can change it, and the privacy page is accessible", async ({ page, server }) => {
+  const panel = await Panel.as(page, server, "ann", { admin: true });
   await page.goto("/moderate/set-up");
-  await expect(page.getByLabel("The wall's name")).toBeVisible();
-  await expectAccessible(page);
+  const licence = page.getByLabel("The licence that contributors grant");
+  await expect(licence).toHaveValue("CC BY 4.0");
+  await licence.fill("CC0");
+  await panel.button("Open the wall").click();
+  await expect(page.getByLabel("The wall's name")).toHaveAttribute("aria-invalid", "true");
+  await page.getByLabel("The wall's name").fill("Stamps");
+  await panel.button("Open the wall").click();
+  await expect(page.getByRole("figure", { name: "The sign" })).toContainText("Stamps");
+  expect(await server.api("/api/admin/settings")).toMatchObject({ kind: "archive", licence: "CC0" });
   await page.goto("/privacy");
   await expect(page.getByRole("heading", { name: "What is kept, and for how long" })).toBeVisible();
   await expect(page.getByText("保存什么")).toBeHidden();

@@ -168,7 +168,7 @@ test("a pin is cropped as its preview shows", async ({ page, server }) => {
     for (const [label, value] of Object.entries({ Column: 4 * index, Row: 0, Width: 2, Height: 2 })) {
       await page.getByLabel(label, { exact: true }).fill(String(value));
     }
-    await page.getByLabel("Cropping").selectOption(mode);
+    await page.getByRole("combobox", { name: "Cropping" }).selectOption(mode);
     const preview = page.getByRole("img", { name: "The picture as it will be pinned" });
     await expect.poll(() => shows(preview, atLeft, 0.1)).toBe(true);
     expect(await shows(preview, BLUE, 0.5, 0.15)).toBe(!hasMargins);

@@ -1,7 +1,8 @@
 //! The state machine behind the moderators' review sheet.
 //!
-//! A sheet is a screenful of pending pictures, which the server leases to one moderator. The
-//! moderator marks the bad ones, and submitting the sheet approves the rest that have been seen.
+//! A sheet is a screenful of pictures that await review, which the server leases to one moderator.
+//! On a wall that reviews afterwards, most are already placed. The moderator marks the bad ones, and
+//! submitting the sheet approves the rest that have been seen.
 
 pub mod framing;
 mod history;

@@ -1,7 +1,10 @@
 //! A slot: one picture on a review sheet, with the moderator's mark on it.
 
 use serde::{Deserialize, Serialize};
-use tilewall_shared::api::{Picture, PictureId, moderation::Flag};
+use tilewall_shared::{
+    api::{Picture, PictureId, moderation::Flag},
+    status::Status,
+};
 
 /// What the moderator wants done with a picture when the sheet is submitted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -85,6 +88,11 @@ impl SheetSlot {
 
     pub fn id(&self) -> PictureId {
         self.picture.id
+    }
+
+    /// Whether visitors can already see the picture, although it is still under review here.
+    pub fn is_on_wall(&self) -> bool {
+        self.gone.is_none() && self.picture.status == Status::Placed
     }
 
     pub fn is_seen(&self) -> bool {

@@ -129,7 +129,10 @@ fn Rows<T: ListItem>(
 
 /// Shows a spinner while data loads, an error if loading failed, or a warning if a refresh failed.
 #[component]
-pub fn LoadStatus(loaded: Signal<bool>, error: RwSignal<Option<ApiError>>) -> impl IntoView {
+pub fn LoadStatus(
+    loaded: Signal<bool>,
+    #[prop(into)] error: Signal<Option<ApiError>>,
+) -> impl IntoView {
     let state = move || match (loaded.get(), error.get()) {
         (true, None) => ().into_any(),
         (false, None) => view! { <Loading /> }.into_any(),

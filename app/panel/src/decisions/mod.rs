@@ -10,7 +10,7 @@ mod unconfirmed;
 mod uploader;
 
 pub use correction::CorrectionDialog;
-pub use placed::PlacedActions;
+pub use placed::{PlacedActions, QuarantineButton};
 pub use quick::{QuickActions, erase};
 pub use resolution::{Resolution, ResolutionButtons, undo};
 pub use unconfirmed::UnconfirmedNotice;

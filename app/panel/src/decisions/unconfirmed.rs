@@ -1,4 +1,4 @@
-//! Warns of rejections and quarantines that failed to reach the server and are being retried.
+//! Warns of rejections, removals and quarantines that failed to reach the server and are being retried.
 
 use leptos::prelude::*;
 use tilewall_shared::status::Action;
@@ -14,6 +14,7 @@ pub fn UnconfirmedNotice() -> impl IntoView {
         let (count, error) = (decision.ids.len(), error?.message());
         let text = match decision.action {
             Action::Quarantine => words::QuarantineUnconfirmed { error }.get(),
+            Action::Remove => words::RemovalUnconfirmed { error }.get(),
             _ => words::RejectionUnconfirmed { count, error }.get(),
         };
         let reason = decision.reason.map(|reason| words::WithReason { reason }.get());

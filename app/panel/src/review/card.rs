@@ -1,9 +1,12 @@
 //! The card that shows one picture on the review sheet.
 
 use leptos::prelude::*;
-use tilewall_app_common::{browser::media_matches, ui::icon};
+use tilewall_app_common::{browser::media_matches, site::site, ui::icon};
 use tilewall_app_logic::review::{GoneReason, Mark, SheetSlot, framing};
-use tilewall_shared::api::{Picture, moderation::Flag};
+use tilewall_shared::{
+    api::{Picture, moderation::Flag},
+    settings::ReviewTime,
+};
 use web_sys::MouseEvent;
 
 use super::{
@@ -32,6 +35,7 @@ pub fn Card(review: ReviewContext, initial: SheetSlot) -> impl IntoView {
     let side = if is_large { LARGE_SIDE } else { SMALL_SIDE };
     // The size is computed once, so that editing the text does not move other cards.
     let size_class = size_class(&initial.picture, is_large);
+    let may_be_on_wall = initial.is_on_wall() || untrack(site).review == ReviewTime::After;
     let slot = Memo::new(move |_| state.read().slot(id).unwrap_or(&initial).clone());
     let picture = Memo::new(move |_| slot.read().picture.clone());
     // The card's index on the current sheet, or `None` while it is only prefetched.
@@ -83,6 +87,10 @@ pub fn Card(review: ReviewContext, initial: SheetSlot) -> impl IntoView {
             </Show>
         </span>
     });
+    // The line has its space from the start, so that no card moves when a picture is placed.
+    let on_wall = may_be_on_wall.then(|| view! {
+        <span class="on-wall"><Show when=move || slot.read().is_on_wall()>{words::ALREADY_ON_WALL}</Show></span>
+    });
     let uploader = move |_| _ = focus().map(|_| review.run(Command::Uploader));
     view! {
         <div class=class>
@@ -93,6 +101,7 @@ pub fn Card(review: ReviewContext, initial: SheetSlot) -> impl IntoView {
                     {move || tag(&slot.read()).map(|tag| view! { <span class="tag" dir="auto">{tag}</span> })}
                 </span>
                 {frames}
+                {on_wall}
                 {move || view! { <PictureText picture=picture.get() brief=true /> }}
             </button>
             <button type="button" class="sender" tabindex="-1" title=words::SAME_UPLOADER on:click=uploader>
@@ -121,7 +130,7 @@ fn tag(slot: &SheetSlot) -> Option<String> {
             return slot.watched_phrase.as_ref().map(|it| format!("{it}?"));
         }
         _ if flagged(Flag::LikeRejected) => words::TAG_LIKE_REJECTED,
-        _ if flagged(Flag::CopyOnWall) => words::TAG_ON_THE_WALL,
+        _ if flagged(Flag::CopyOnWall) => words::TAG_COPY_ON_WALL,
         _ => return None,
     };
     Some(text.get())

@@ -63,12 +63,14 @@ pub fn FocusedPicture(review: ReviewContext) -> impl IntoView {
     let flag_explanation = move || {
         state.read().focused().filter(|slot| slot.gone.is_none()).and_then(flag_explanation)
     };
+    let is_on_wall = move || state.read().focused().is_some_and(SheetSlot::is_on_wall);
     view! {
         <div class="close-up">
             <EnlargedPicture viewer />
             <EnlargedFrames viewer />
             <button type="button" class="enlarge" aria-label=words::ENLARGE on:click=move |_| review.run(Command::More) />
             {move || viewer.part_in_tiles().map(|_| view! { <p class="muted outline-hint">{words::TILE_OUTLINE_HINT}</p> })}
+            <Show when=is_on_wall><p class="on-wall">{words::ALREADY_ON_WALL_HINT}</p></Show>
             {move || flag_explanation().map(|text| view! { <p class="cause">{text}</p> })}
             {move || viewer.picture.get().map(|picture| view! { <PictureText picture /> })}
         </div>

@@ -39,13 +39,15 @@ pub fn PictureItem(
     children: Children,
 ) -> impl IntoView {
     let heading = move || {
-        let Picture { id, status, .. } = *picture.read();
+        let Picture { id, status, reviewed, .. } = *picture.read();
         let number = if status == Status::Placed {
             view! { <a class="small" href=format!("/p/{id}")>{format!("#{id}")}</a> }.into_any()
         } else {
             view! { <span class="muted small">{format!("#{id}")}</span> }.into_any()
         };
-        view! { <span class="badge status">{words::status(status)}</span>{number} }
+        let unreviewed = (status == Status::Placed && !reviewed)
+            .then(|| view! { <span class="badge status warning">{words::NOT_REVIEWED}</span> });
+        view! { <span class="badge status">{words::status(status)}</span>{unreviewed}{number} }
     };
     let viewer = PictureViewer::new(Signal::derive(move || current.get().then(|| picture.get())));
     view! {

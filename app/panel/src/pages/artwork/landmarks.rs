@@ -14,12 +14,11 @@ use crate::{
 const THUMBNAIL_SIDE: f64 = 48.0;
 
 #[component]
-pub fn LandmarksSection() -> impl IntoView {
-    let (task, list) = (Task::default(), RemoteData::<Vec<Picture>>::new());
-    list.subscribe(landmark::LIST_URL.into(), None);
+pub fn LandmarksSection(list: RemoteData<Vec<Picture>>) -> impl IntoView {
+    let task = Task::default();
     let row = move |picture: Picture| {
         let (id, caption) = (picture.id, picture.caption.clone());
-        let name = move || caption.clone().unwrap_or_else(|| words::UnnamedLandmark { id }.get());
+        let name = move || caption.clone().unwrap_or_else(|| words::UnnamedPicture { id }.get());
         view! {
             <li class="row spread">
                 <span class="thumb"><Thumbnail picture side=THUMBNAIL_SIDE /></span>

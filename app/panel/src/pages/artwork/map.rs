@@ -17,7 +17,7 @@ const MAX_MAP_WIDTH: (u32, u32) = (10, 64);
 /// Returns the area, in tiles, within which the picture can be dragged. A wall without a fixed
 /// shape gets extra room to the right and below.
 fn draggable_area(wall: Wall, picture: Rect) -> Size {
-    let margin = picture.width.max(picture.height) + 4;
+    let margin = picture.width.max(picture.height) + site().cell.max(4);
     let around = Size::new(wall.width + margin, wall.height + margin);
     site().shape.unwrap_or(around.max(Size::new(picture.right(), picture.bottom())))
 }
@@ -42,6 +42,25 @@ fn inset(tiles: Rect, viewport: Rect) -> String {
     let bottom = percent(viewport.bottom(), tiles.bottom(), viewport.height);
     let left = percent(tiles.x, viewport.x, viewport.width);
     format!("{top}% {right}% {bottom}% {left}%")
+}
+
+/// The images of the placed pictures, positioned within a map that shows the tiles `shown`.
+#[component]
+pub fn Chunks(wall: Memo<Wall>, shown: Signal<Rect>) -> impl IntoView {
+    let chunks = move || {
+        let (wall, shown) = (wall.get(), shown.get());
+        let level = shown.size().levels().saturating_sub(2).min(wall.levels - 1);
+        let image = move |chunk: ChunkId| {
+            let url = format!("/chunks/{chunk}.webp?v={}", wall.version);
+            view! { <div style:inset=inset(chunk.rect(), shown)><img src=url alt="" draggable="false" /></div> }
+        };
+        shown
+            .chunks(level)
+            .filter(|chunk| wall.extent().has_chunk(*chunk))
+            .map(image)
+            .collect_view()
+    };
+    chunks.into_any()
 }
 
 /// The map. `children` render the picture that is being pinned.
@@ -72,11 +91,12 @@ pub fn PinMap(wall: Memo<Wall>, place: PinRect, children: Children) -> impl Into
             return;
         };
         let (picture, shown) = untrack(|| (place.get(), shown.get()));
-        let clamp = |at: f64, start: u32, end: u32, side: u32| {
-            (at.round() as u32).min(end.saturating_sub(side)).max(start)
+        let snap = |at: f64, start: u32, end: u32, side: u32| {
+            let nearest = (at / f64::from(place.cell)).round() as u32;
+            nearest.min(end.saturating_sub(side) / place.cell).max(start.div_ceil(place.cell))
         };
-        place.x.set(clamp(x - offset.0, shown.x, shown.right(), picture.width));
-        place.y.set(clamp(y - offset.1, shown.y, shown.bottom(), picture.height));
+        place.x.set(snap(x - offset.0, shown.x, shown.right(), picture.width));
+        place.y.set(snap(y - offset.1, shown.y, shown.bottom(), picture.height));
     };
     let start_drag = move |event: PointerEvent| {
         let Some(((x, y), node)) = tile_at(&event).zip(node.get_untracked()) else { return };
@@ -89,25 +109,12 @@ pub fn PinMap(wall: Memo<Wall>, place: PinRect, children: Children) -> impl Into
         }));
         drag(event);
     };
-    let chunks = move || {
-        let (wall, shown) = (wall.get(), shown.get());
-        let level = shown.size().levels().saturating_sub(2).min(wall.levels - 1);
-        let image = move |chunk: ChunkId| {
-            let url = format!("/chunks/{chunk}.webp?v={}", wall.version);
-            view! { <div style:inset=inset(chunk.rect(), shown)><img src=url alt="" draggable="false" /></div> }
-        };
-        shown
-            .chunks(level)
-            .filter(|chunk| wall.extent().has_chunk(*chunk))
-            .map(image)
-            .collect_view()
-    };
     view! {
-        <div class="pin-map" role="img" aria-label=words::PIN_MAP node_ref=node
+        <div class="wall-map pin-map" role="img" aria-label=words::PIN_MAP node_ref=node
             style=("--ratio", move || format!("{} / {}", shown.get().width, shown.get().height))
             style:background-color=|| site().background.clone()
             on:pointerdown=start_drag on:pointermove=drag on:lostpointercapture=move |_| drag_offset.set(None)>
-            {chunks}
+            <Chunks wall shown=shown.into() />
             <div class="pinned" style:inset=move || inset(place.get(), shown.get())>{children()}</div>
         </div>
     }

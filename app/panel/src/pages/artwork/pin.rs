@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 use tilewall_app_common::{api, site::site, text::common};
+use tilewall_app_logic::artwork::cells;
 use tilewall_shared::{
     api::{Picture, Wall, moderation::NewPin},
     grid::{BLOCK_TILES, Rect},
@@ -19,38 +20,43 @@ use crate::{
     words,
 };
 
-#[derive(Clone, Copy, Default)]
+/// The pin's place. Its fields count cells, so that it cannot be off the wall's grid.
+#[derive(Clone, Copy)]
 pub struct PinRect {
     pub x: RwSignal<u32>,
     pub y: RwSignal<u32>,
     width: RwSignal<u32>,
     height: RwSignal<u32>,
+    /// The side of a cell in tiles. It is 1 on a wall without a cell.
+    pub cell: u32,
 }
 
 impl PinRect {
-    pub fn get(self) -> Rect {
-        let side = |tiles: RwSignal<u32>| tiles.get().clamp(1, BLOCK_TILES);
-        Rect {
-            x: self.x.get(),
-            y: self.y.get(),
-            width: side(self.width),
-            height: side(self.height),
-        }
+    fn new() -> Self {
+        let (x, y, width, height) = Default::default();
+        Self { x, y, width, height, cell: untrack(site).cell.max(1) }
     }
 
-    /// Sets an initial size and position. The size is about a quarter of the wall's shorter side,
-    /// with the aspect ratio `ratio`. The picture is centred on a wall with a fixed shape, and goes
-    /// in the free space to the right of a growing wall.
+    /// Returns the place in tiles, as it was typed.
+    fn typed(self) -> Rect {
+        let [x, y, width, height] = [self.x, self.y, self.width, self.height]
+            .map(|cells| cells.get().saturating_mul(self.cell));
+        Rect { x, y, width, height }
+    }
+
+    /// Returns the place in tiles, limited to the sizes that a picture can have.
+    pub fn get(self) -> Rect {
+        let (typed, side) = (self.typed(), |tiles: u32| tiles.clamp(self.cell, BLOCK_TILES));
+        Rect { width: side(typed.width), height: side(typed.height), ..typed }
+    }
+
     fn suggest(self, wall: Wall, ratio: f64) {
-        let shape = site().shape;
-        let frame = shape.unwrap_or(wall.extent());
-        let side = f64::from((frame.width.min(frame.height) / 4).clamp(4, BLOCK_TILES));
-        let tiles = |part: f64| ((side * part.min(1.0)).round() as u32).max(1);
-        let (width, height) = (tiles(ratio), tiles(ratio.recip()));
+        let Rect { x, y, width, height } =
+            cells::suggest_pin(site().shape, wall.extent(), ratio, self.cell);
+        self.x.set(x);
+        self.y.set(y);
         self.width.set(width);
         self.height.set(height);
-        self.x.set(shape.map_or(wall.width, |shape| shape.width.saturating_sub(width) / 2));
-        self.y.set(frame.height.saturating_sub(height) / 2);
     }
 }
 
@@ -89,7 +95,7 @@ pub fn PinSection(wall: Memo<Wall>) -> impl IntoView {
 
 #[component]
 fn PinForm(file: File, wall: Memo<Wall>, task: Task, done: Callback<Picture>) -> impl IntoView {
-    let (place, caption, author) = (PinRect::default(), RwSignal::default(), RwSignal::default());
+    let (place, caption, author) = (PinRect::new(), RwSignal::default(), RwSignal::default());
     let suggest = move |ratio| untrack(|| place.suggest(wall.get(), ratio));
     suggest(1.0);
     let (crop_mode, tiles) = (RwSignal::default(), Memo::new(move |_| place.get().size()));
@@ -102,11 +108,9 @@ fn PinForm(file: File, wall: Memo<Wall>, task: Task, done: Callback<Picture>) ->
     let (file, is_landmark) = (StoredValue::new_local(file), RwSignal::new(true));
     let pin = move || {
         let file = file.get_value();
-        let (width, height) = (place.width.get_untracked(), place.height.get_untracked());
-        let place = Rect { width, height, ..untrack(|| place.get()) };
         let pin = NewPin {
             name: file.name(),
-            place,
+            place: untrack(|| place.typed()),
             crop_mode: crop_mode.get_untracked(),
             caption: non_blank(caption),
             author: non_blank(author),
@@ -130,6 +134,7 @@ fn PinForm(file: File, wall: Memo<Wall>, task: Task, done: Callback<Picture>) ->
                 <NumberField label=words::PIN_WIDTH value=place.width min=1 />
                 <NumberField label=words::PIN_HEIGHT value=place.height min=1 />
             </div>
+            {(place.cell > 1).then(|| view! { <p class="muted small">{words::PIN_IN_CELLS}</p> })}
             <div class="pin-crop">
                 <div class="thumb" role="img" aria-label=words::PIN_PREVIEW hidden=move || preview.size().is_none()
                     style=("--width", move || tiles.get().width.to_string()) style=("--height", move || tiles.get().height.to_string())>

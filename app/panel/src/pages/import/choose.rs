@@ -1,7 +1,7 @@
 //! The form for choosing the files to import and the import's options.
 
 use leptos::{prelude::*, task::spawn_local};
-use tilewall_app_common::ui::toast;
+use tilewall_app_common::{site::site, ui::toast};
 use web_sys::{DragEvent, File};
 
 use super::{
@@ -33,11 +33,13 @@ pub fn ImportForm(
         <Show when=move || !selection.read().files.is_empty()>
             <Form task submit=words::IMPORT on_submit=on_import>
                 <TableChoice selection encoding />
-                <TextField label=words::IMPORT_SIZE value=size hint=words::IMPORT_SIZE_HINT pattern=SIZE_PATTERN required=true />
-                <CropModeField value=crop_mode />
+                <Show when=|| site().cell == 0>
+                    <TextField label=words::IMPORT_SIZE value=size hint=words::IMPORT_SIZE_HINT pattern=SIZE_PATTERN required=true />
+                    <CropModeField value=crop_mode />
+                </Show>
                 <TextField label=words::IMPORT_LICENCE value=licence />
                 <Checkbox label=words::REVIEW_FIRST checked=pending />
-                <ReductionWarning selection size />
+                <ReductionWarning selection fields />
             </Form>
         </Show>
     }

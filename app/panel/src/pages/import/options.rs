@@ -50,9 +50,17 @@ impl ImportFields {
         self.default_size.set_value(default_size);
     }
 
+    /// Returns the size that the pictures will get. A wall's cell overrides the field.
+    pub fn effective_size(self) -> String {
+        match site().cell {
+            0 => self.size.get(),
+            cell => format!("{cell}x{cell}"),
+        }
+    }
+
     pub fn options(self) -> ImportOptions {
         ImportOptions {
-            size: self.size.get_untracked(),
+            size: untrack(|| self.effective_size()),
             crop_mode: self.crop_mode.get_untracked(),
             pending: self.pending.get_untracked(),
             licence: non_blank(self.licence),

@@ -5,15 +5,15 @@ use tilewall_app_common::site::site;
 use tilewall_app_logic::review::large_photos::{looks_like_large_photo, reduced_side};
 use tilewall_shared::settings::Key;
 
-use super::selection::SelectionSignal;
+use super::{options::ImportFields, selection::SelectionSignal};
 use crate::{components::ChosenFile, pages::settings, server::session, words};
 
 #[component]
-pub fn ReductionWarning(selection: SelectionSignal, size: RwSignal<String>) -> impl IntoView {
+pub fn ReductionWarning(selection: SelectionSignal, fields: ImportFields) -> impl IntoView {
     let is_large = |it: &ChosenFile| looks_like_large_photo(&it.path, it.file.size() as u64);
     let has_large_photos = Memo::new(move |_| selection.read().files.iter().any(is_large));
     let warning = move || {
-        let pixels = reduced_side(&size.read())
+        let pixels = reduced_side(&fields.effective_size())
             .filter(|_| site().keep_pixels == 0 && has_large_photos.get())?;
         let link = session::is_admin().then(|| {
             view! { <a href=settings::url_of(Key::KeepPixels)>{words::OPEN_THE_SETTING}</a> }

@@ -1,6 +1,6 @@
 //! The saved settings, and the admin's unsaved edits to them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use leptos::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -10,15 +10,24 @@ use tilewall_app_common::{
     browser::storage,
     site,
 };
-use tilewall_shared::settings::{Key, SettingRule};
+use tilewall_shared::settings::{Key, SettingRule, Settings, WallKind};
 
 use crate::{
-    server::{remote::RemoteData, request, session},
+    server::{overview, remote::RemoteData, request, session},
     words,
 };
 
 pub const SETTINGS: &str = "/api/admin/settings";
 const POLL_MS: u32 = 5000;
+
+/// Fetches the settings that a flag or an environment variable has locked.
+pub fn locked_settings() -> RemoteData<Vec<Key>> {
+    RemoteData::new().subscribe(format!("{SETTINGS}/locked"), None)
+}
+
+fn chosen_by_kind() -> impl Iterator<Item = Key> {
+    WallKind::PRESET_KEYS.iter().copied().filter(|key| *key != Key::Kind)
+}
 
 type Edits = BTreeMap<Key, SettingEdit>;
 
@@ -32,18 +41,18 @@ struct SettingEdit {
 
 #[derive(Clone, Copy)]
 pub struct SettingsDraft {
-    pub saved: RemoteData<Map<String, Value>>,
-    pub locked: RemoteData<Vec<Key>>,
+    saved: RemoteData<Map<String, Value>>,
+    locked: RemoteData<Vec<Key>>,
     edits: RwSignal<Edits>,
     /// The setting that last failed to save, and the error message.
     refused: RwSignal<Option<(Key, String)>>,
 }
 
 impl SettingsDraft {
-    /// Loads unsaved edits from browser storage and keeps storing them, so that they survive
-    /// navigation and reloads. The webhook URL is a secret, so it is never stored.
-    pub fn restore() -> Self {
-        let storage_key = session::storage_key("settings");
+    /// Loads unsaved edits of the named form from browser storage and keeps storing them, so that
+    /// they survive navigation and reloads. The webhook URL is a secret, so it is never stored.
+    pub fn restore(form: &str) -> Self {
+        let storage_key = session::storage_key(form);
         let edits = RwSignal::<Edits>::new(storage::get_json(&storage_key));
         Effect::new(move || {
             let mut stored = edits.get();
@@ -52,14 +61,24 @@ impl SettingsDraft {
         });
         Self {
             saved: RemoteData::new().subscribe(SETTINGS.into(), Some(POLL_MS)),
-            locked: RemoteData::new().subscribe(format!("{SETTINGS}/locked"), None),
+            locked: locked_settings(),
+
             edits,
             refused: RwSignal::new(None),
         }
     }
 
     pub fn is_loaded(self) -> bool {
-        self.saved.value.read().is_some() && self.locked.value.read().is_some()
+        self.saved.value.read().is_some()
+            && self.locked.value.read().is_some()
+            && overview::remote().value.read().is_some()
+    }
+
+    /// Returns the error of a request that the form needs, if one has failed.
+    pub fn load_error(self) -> Signal<Option<ApiError>> {
+        Signal::derive(move || {
+            self.saved.error.get().or(self.locked.error.get()).or(overview::remote().error.get())
+        })
     }
 
     pub fn is_locked(self, key: Key) -> bool {
@@ -75,7 +94,54 @@ impl SettingsDraft {
         edit.map_or_else(|| self.saved_text(key), |edit| edit.text)
     }
 
+    /// Edits a setting, and the settings that follow from it.
     pub fn set(self, key: Key, text: String) {
+        if key == Key::Kind {
+            untrack(|| self.apply_preset(&text));
+        }
+        self.edit(key, text);
+        // Only a private wall can review afterwards.
+        if matches!(key, Key::Kind | Key::Access) && untrack(|| self.text(Key::Access)) == "public"
+        {
+            self.edit(Key::Review, "before".into());
+        }
+    }
+
+    /// Fills in the settings of another kind of wall, except those that the admin has edited.
+    fn apply_preset(self, kind: &str) {
+        let (old, new) = (self.values_for_kind(&self.text(Key::Kind)), self.values_for_kind(kind));
+        for key in chosen_by_kind() {
+            if self.text(key) == value_to_text(&old[key.name()]) {
+                self.edit(key, value_to_text(&new[key.name()]));
+            }
+        }
+    }
+
+    /// Returns the settings that the server would hold after saving only this kind.
+    fn values_for_kind(self, kind: &str) -> Value {
+        let saved = json!(self.saved.value.get());
+        match (Settings::deserialize(&saved), WallKind::deserialize(json!(kind))) {
+            (Ok(now), Ok(kind)) if kind != now.kind => {
+                json!(preset_for(kind, &now))
+            }
+            _ => saved,
+        }
+    }
+
+    /// Returns the other settings that change together with the kind, if the kind is being changed.
+    pub fn changed_with_kind(self) -> Vec<Key> {
+        let changed = self.changed();
+        chosen_by_kind()
+            .filter(|key| changed.contains_key(&Key::Kind) && changed.contains_key(key))
+            .collect()
+    }
+
+    /// Drops the edits of the kind and of the settings that it chooses.
+    pub fn discard_kind(self) {
+        self.edits.write().retain(|key, _| !WallKind::PRESET_KEYS.contains(key));
+    }
+
+    fn edit(self, key: Key, text: String) {
         // Drop an edit that equals the saved value, so that the field tracks other admins' changes.
         let saved = untrack(|| self.saved_text(key));
         self.edits.update(|edits| {
@@ -99,14 +165,12 @@ impl SettingsDraft {
 
     /// Saves the edits. If a setting is refused or in conflict, saves nothing and returns its key.
     pub async fn save(self) -> Result<Option<Key>, ApiError> {
-        // Send only changed settings, so as not to overwrite another admin's changes to the rest.
         let sent = untrack(|| self.changed());
+        let changes = untrack(|| self.changes_to_send());
         if let Some(key) = self.find_conflict(&sent, request::json(api::get(SETTINGS)).await?) {
             return Ok(Some(key));
         }
-        let values =
-            sent.iter().map(|(key, edit)| (key.name().to_owned(), text_to_value(*key, &edit.text)));
-        match request::json(api::patch(SETTINGS).body(&Map::from_iter(values))).await {
+        match request::json(api::patch(SETTINGS).body(&changes)).await {
             Ok(saved) => {
                 self.saved.replace(saved);
                 self.edits.try_update(|edits| {
@@ -131,6 +195,25 @@ impl SettingsDraft {
         }
     }
 
+    /// Returns only the changed settings, so as not to overwrite another admin's changes to the
+    /// rest. The server writes a new kind's preset itself, so only departures from it are included.
+    fn changes_to_send(self) -> Map<String, Value> {
+        let mut keys = BTreeSet::from_iter(self.changed().into_keys());
+        if keys.contains(&Key::Kind) {
+            let preset = self.values_for_kind(&self.text(Key::Kind));
+            for key in chosen_by_kind().filter(|key| !self.is_locked(*key)) {
+                if self.text(key) == value_to_text(&preset[key.name()]) {
+                    keys.remove(&key);
+                } else {
+                    keys.insert(key);
+                }
+            }
+        }
+        keys.into_iter()
+            .map(|key| (key.name().into(), text_to_value(key, &self.text(key))))
+            .collect()
+    }
+
     /// Finds an edited setting that someone else has saved since editing began, and shows an error
     /// on it. Each conflict is reported once, so saving again overwrites the other value.
     fn find_conflict(self, edits: &Edits, saved: Map<String, Value>) -> Option<Key> {
@@ -138,7 +221,10 @@ impl SettingsDraft {
             let current = value_to_text(saved.get(key.name())?);
             (current != edit.base && current != edit.text).then_some((*key, current))
         })?;
-        self.refused.try_set(Some((key, words::SettingOvertaken { value: &current }.get())));
+        self.refused.try_set(Some((
+            key,
+            words::SettingOvertaken { value: words::setting_value(key, &current) }.get(),
+        )));
         self.edits.try_update(|edits| edits.get_mut(&key).map(|edit| edit.base = current));
         Some(key)
     }
@@ -152,6 +238,27 @@ impl SettingsDraft {
     fn saved_text(self, key: Key) -> String {
         let saved = self.saved.value.read();
         saved.as_ref().and_then(|all| all.get(key.name())).map(value_to_text).unwrap_or_default()
+    }
+}
+
+/// Whether any picture is on the wall or on its way there.
+pub fn has_pictures() -> bool {
+    overview::select(|overview| overview.tiles + overview.pending > 0)
+}
+
+/// Returns the preset of `kind`. Once a wall has pictures, it keeps its cell, and a preset does not
+/// loosen its access, review or downloads.
+fn preset_for(kind: WallKind, now: &Settings) -> Settings {
+    let preset = kind.preset();
+    if !has_pictures() {
+        return preset;
+    }
+    Settings {
+        cell: now.cell,
+        access: preset.access.min(now.access),
+        review: preset.review.min(now.review),
+        downloads: preset.downloads.min(now.downloads),
+        ..preset
     }
 }
 

@@ -1,12 +1,13 @@
 //! The form field for one setting: its label, a control that suits its rule, and its notes.
 
 use leptos::prelude::*;
+use tilewall_app_common::text::Text;
 use tilewall_shared::{
     language::Language,
     settings::{Key, SettingRule},
 };
 
-use super::draft::SettingsDraft;
+use super::draft::{SettingsDraft, has_pictures};
 use crate::words;
 
 /// Returns the DOM id of a setting's control.
@@ -15,8 +16,18 @@ pub fn id(key: Key) -> String {
 }
 
 #[component]
-pub fn SettingField(draft: SettingsDraft, key: Key) -> impl IntoView {
-    let (label, hint) = words::setting(key);
+pub fn SettingField(
+    draft: SettingsDraft,
+    key: Key,
+    /// Replaces the setting's usual label and hint.
+    #[prop(optional)]
+    wording: Option<(Text, Option<Text>)>,
+    /// Called before the admin's choice among described values is applied.
+    #[prop(optional, into)]
+    before_choice: Option<Callback<()>>,
+) -> impl IntoView {
+    let (label, hint) = wording.unwrap_or_else(|| words::setting(key));
+    let control = SettingControl { draft, key };
     let notes = view! {
         <div id=format!("{}-notes", id(key)) class="notes">
             {move || draft.refusal(key).map(|why| view! { <p class="refusal" role="alert">{why}</p> })}
@@ -24,9 +35,9 @@ pub fn SettingField(draft: SettingsDraft, key: Key) -> impl IntoView {
                 view! { <p><span class="badge">{words::LOCKED}</span>" "{words::SetBy { flag: key.flag(), variable: key.env_var() }.get()}</p> }
             })}
             {hint.map(|hint| view! { <p>{hint}</p> })}
+            {move || control.is_fixed_cell().then(|| view! { <p>{words::CELL_IS_FIXED}</p> })}
         </div>
     };
-    let control = SettingControl { draft, key };
     let labelled =
         |control: AnyView| view! { <label for=id(key)>{label}</label>{control} }.into_any();
     let body = match key.rule() {
@@ -38,14 +49,15 @@ pub fn SettingField(draft: SettingsDraft, key: Key) -> impl IntoView {
         }
         SettingRule::Markdown | SettingRule::Phrases => labelled(control.text_area()),
         SettingRule::Colour => labelled(control.colour()),
-        SettingRule::Number(..) | SettingRule::NumberChoice(_) => {
-            labelled(control.text_input("numeric"))
+        SettingRule::Choice(_) if words::choices(key).iter().all(|(.., hint)| hint.is_some()) => {
+            view! { <fieldset><legend>{label}</legend>{control.radio_cards(before_choice)}</fieldset> }.into_any()
         }
+        SettingRule::Choice(_) | SettingRule::NumberChoice(_) => labelled(control.select()),
+        SettingRule::Number(..) => labelled(control.text_input("numeric")),
         SettingRule::Url => labelled(control.text_input("url")),
-        SettingRule::Text(_)
-        | SettingRule::RequiredText(_)
-        | SettingRule::Shape
-        | SettingRule::Choice(_) => labelled(control.text_input("text")),
+        SettingRule::Text(_) | SettingRule::RequiredText(_) | SettingRule::Shape => {
+            labelled(control.text_input("text"))
+        }
     };
     view! { <div class="field setting">{body}{notes}</div> }.into_any()
 }
@@ -61,6 +73,10 @@ impl SettingControl {
         self.draft.text(self.key)
     }
 
+    fn is_fixed_cell(self) -> bool {
+        self.key == Key::Cell && has_pictures()
+    }
+
     fn on_input(self, event: web_sys::Event) {
         self.draft.set(self.key, event_target_value(&event));
     }
@@ -70,7 +86,7 @@ impl SettingControl {
         view! {
             <{..}
                 id=id(key)
-                disabled=move || draft.is_locked(key)
+                disabled=move || draft.is_locked(key) || self.is_fixed_cell()
                 aria-invalid=move || draft.refusal(key).map(|_| "true")
                 aria-describedby=format!("{}-notes", id(key))
             />
@@ -90,6 +106,37 @@ impl SettingControl {
             />
         }
         .into_any()
+    }
+
+    fn select(self) -> AnyView {
+        let option = |&(value, label, _): &words::Choice| {
+            view! { <option value=value prop:selected=move || self.text() == value>{label}</option> }
+        };
+        let options = words::choices(self.key).iter().map(option).collect_view();
+        view! { <select on:change=move |event| self.on_input(event) {..self.attributes()}>{options}</select> }
+            .into_any()
+    }
+
+    fn radio_cards(self, before_choice: Option<Callback<()>>) -> AnyView {
+        let Self { draft, key } = self;
+        let card = |&(value, label, description): &words::Choice| {
+            let needs_private_wall = (key, value) == (Key::Review, "after");
+            let is_disabled = move || {
+                draft.is_locked(key) || needs_private_wall && draft.text(Key::Access) == "public"
+            };
+            let choose = move |_| {
+                before_choice.inspect(|callback| callback.run(()));
+                draft.set(key, value.into());
+            };
+            view! {
+                <label class="radio-card">
+                    <input type="radio" name=key.name() disabled=is_disabled prop:checked=move || self.text() == value on:change=choose />
+                    <span><strong>{label}</strong><span class="muted">{description.map(IntoRender::into_render)}</span></span>
+                </label>
+            }
+        };
+        let cards = words::choices(key).iter().map(card).collect_view();
+        view! { <div class="radio-cards" id=id(key) tabindex="-1">{cards}</div> }.into_any()
     }
 
     fn text_area(self) -> AnyView {

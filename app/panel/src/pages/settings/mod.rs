@@ -6,12 +6,14 @@ mod field;
 use gloo::utils::document;
 use leptos::prelude::*;
 use tilewall_app_common::{api, router, site::site, ui::toast};
-use tilewall_shared::settings::Key;
+use tilewall_shared::settings::{Key, SettingGroup};
 use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, SubmitEvent};
 
-pub use self::draft::{SETTINGS, strip_key_prefix};
-use self::{draft::SettingsDraft, field::SettingField};
+pub use self::{
+    draft::{SETTINGS, SettingsDraft, locked_settings, strip_key_prefix},
+    field::SettingField,
+};
 use super::site_image::SiteImage;
 use crate::{
     components::{Button, ErrorMessage, LoadStatus, Section, Task, TaskError},
@@ -24,6 +26,10 @@ pub fn url_of(key: Key) -> String {
     format!("/moderate/settings#{}", field::id(key))
 }
 
+pub fn focus(key: Key) {
+    focus_control(&field::id(key));
+}
+
 fn focus_control(id: &str) {
     if let Some(control) = document().get_element_by_id(id) {
         _ = control.unchecked_into::<HtmlElement>().focus();
@@ -32,10 +38,10 @@ fn focus_control(id: &str) {
 
 #[component]
 pub fn SettingsPage() -> impl IntoView {
-    let draft = SettingsDraft::restore();
+    let draft = SettingsDraft::restore("settings");
     let loaded = Memo::new(move |_| draft.is_loaded());
     view! {
-        <LoadStatus loaded=loaded.into() error=draft.saved.error />
+        <LoadStatus loaded=loaded.into() error=draft.load_error() />
         <Show when=move || loaded.get()><SettingsForm draft /></Show>
     }
     .into_any()
@@ -71,8 +77,16 @@ fn SettingsForm(draft: SettingsDraft) -> impl IntoView {
                 <div class="pairs">{settings(&[Accent, Background])}</div>
                 {settings(&[Languages])}
             </Section>
+            <Section title=words::PURPOSE_AND_ACCESS>
+                {settings(&[Kind])}
+                <KindChanges draft />
+                {settings(&[Access, Review, Downloads])}
+            </Section>
             <Section title=words::CONTRIBUTING>
-                <div class="pairs">{settings(&[DefaultSide, MaxSide])}</div>
+                {settings(&[Cell])}
+                <Show when=move || draft.text(Cell) == "0" fallback=move || settings(&[CellFit])>
+                    <div class="pairs">{settings(&[DefaultSide, MaxSide])}</div>
+                </Show>
                 <div class="stack close">{settings(&[AskCaption, AskAuthor, AskLink])}</div>
                 {settings(&[Licence, Rules, Closed])}
             </Section>
@@ -106,10 +120,34 @@ fn SettingsForm(draft: SettingsDraft) -> impl IntoView {
     .into_any()
 }
 
+/// Lists what a change of kind will write, since most of those fields are further down the page.
+#[component]
+fn KindChanges(draft: SettingsDraft) -> impl IntoView {
+    let line = move |key: Key| {
+        let label = match (key.group(), words::setting(key).0.get()) {
+            (SettingGroup::Limits | SettingGroup::Floods, setting) => {
+                words::LimitNamed { setting }.get()
+            }
+            (_, label) => label,
+        };
+        view! { <dt>{label}</dt><dd dir="auto">{words::setting_value(key, &draft.text(key))}</dd> }
+    };
+    let list = move || {
+        let keys = Some(draft.changed_with_kind()).filter(|keys| !keys.is_empty())?;
+        Some(view! {
+            <div class="notice stack close kind-changes" role="status">
+                <p>{words::KIND_ALSO_CHANGES}</p>
+                <dl>{keys.into_iter().map(line).collect_view()}</dl>
+            </div>
+        })
+    };
+    list.into_any()
+}
+
 /// Saves the draft. If a setting is refused, focuses its field and returns an error.
-async fn save(draft: SettingsDraft) -> Result<(), ErrorMessage> {
+pub async fn save(draft: SettingsDraft) -> Result<(), ErrorMessage> {
     let Some(refused) = draft.save().await? else { return Ok(()) };
-    focus_control(&field::id(refused));
+    focus(refused);
     Err(ErrorMessage(words::NotSaved { setting: words::setting(refused).0.get() }.get()))
 }
 

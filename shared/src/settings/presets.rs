@@ -25,6 +25,19 @@ impl WallKind {
         Key::AddressHourly,
     ];
 
+    /// Returns the preset for a wall that has pictures and the settings `now`. Such a wall keeps its
+    /// cell, and a change of kind never loosens its access, review or downloads.
+    pub fn preset_after(self, now: &Settings) -> Settings {
+        let preset = self.preset();
+        Settings {
+            cell: now.cell,
+            access: preset.access.min(now.access),
+            review: preset.review.min(now.review),
+            downloads: preset.downloads.min(now.downloads),
+            ..preset
+        }
+    }
+
     /// Returns the default settings of this kind of wall.
     pub fn preset(self) -> Settings {
         let archive = Settings::default();

@@ -38,6 +38,7 @@ test("real replies agree with the API's description", async ({ server }) => {
     const form = body instanceof FormData;
     const reply = await fetch(server.url + address, {
       method,
+      redirect: "manual",
       headers: { ...(bearer && { authorization: `Bearer ${bearer}` }), ...(!form && { "content-type": "application/json" }) },
       body: form ? body : JSON.stringify(body),
     });

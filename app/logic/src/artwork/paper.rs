@@ -9,11 +9,11 @@ const MM_PER_INCH: f64 = 25.4;
 /// The suggested length of the longer side of a poster of the wall: a metre at 300 dpi.
 const SUGGESTED_PX: u64 = 12_000;
 
-/// Suggests the width in pixels of a poster of `tiles`. A small wall gets its full resolution.
-pub fn width_for_wall(tiles: Size) -> u32 {
+/// Suggests the width in pixels of a poster of `tiles`: the default, unless that is over a metre long.
+pub fn width_for_wall(tiles: Size, keeps_full_pictures: bool) -> u32 {
     let long_side = tiles.width.max(tiles.height).max(1);
     let fitting = SUGGESTED_PX * u64::from(tiles.width) / u64::from(long_side);
-    tiles.width.saturating_mul(TILE_PX).min(fitting as u32).max(TILE_PX)
+    (PosterOrder::default_wall_width(tiles, keeps_full_pictures).min(fitting) as u32).max(TILE_PX)
 }
 
 /// Returns the width in pixels that fills paper of this width at the default resolution.
@@ -35,5 +35,7 @@ fn a_collage_is_suggested_at_the_size_of_its_paper() {
 
 #[test]
 fn a_poster_of_the_wall_is_suggested_at_up_to_a_metre() {
-    assert_eq!([Size::new(3, 2), Size::new(1000, 2000)].map(width_for_wall), [192, 6000]);
+    let sizes = [Size::new(3, 2), Size::new(1000, 2000)];
+    assert_eq!(sizes.map(|tiles| width_for_wall(tiles, false)), [192, 6000]);
+    assert_eq!(sizes.map(|tiles| width_for_wall(tiles, true)), [1536, 6000]);
 }

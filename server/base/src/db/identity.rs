@@ -50,7 +50,7 @@ pub(crate) async fn create(db: &Db, kind: WallKind) -> Result<bool> {
         .bind(secret::generate())
         .run(&mut tx)
         .await?;
-    settings::store(&mut tx, &settings::preset_values(kind)).await?;
+    settings::store(&mut tx, &settings::preset_values(&kind.preset())).await?;
     tx.commit().await.map(|()| true)
 }
 

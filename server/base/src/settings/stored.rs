@@ -19,9 +19,9 @@ pub async fn store(tx: &mut Tx, values: &SettingValues) -> Result<()> {
     Ok(())
 }
 
-/// Returns the values that choosing a kind of wall stores.
-pub fn preset_values(kind: WallKind) -> SettingValues {
-    let (preset, default) = (json!(kind.preset()), json!(Settings::default()));
+/// Returns the values to store for the preset of a kind of wall.
+pub fn preset_values(preset: &Settings) -> SettingValues {
+    let (preset, default) = (json!(preset), json!(Settings::default()));
     let value = |key: Key| match &preset[key.name()] {
         value if *value == default[key.name()] => Value::Null,
         // A stored null would mean the default, so empty text stands for an unset setting.

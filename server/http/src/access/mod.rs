@@ -32,7 +32,7 @@ const ACCESS_SECONDS: u32 = 365 * 24 * 3600;
 pub(crate) fn routes() -> Routes {
     Routes::new()
         .routes(routes!(enter))
-        .routes(routes!(invite))
+        .routes(routes!(invitation_link))
         .routes(routes!(read_link, replace_link))
         .routes(routes!(robots))
 }
@@ -120,7 +120,7 @@ async fn enter(
 
 /// Returns the link with which a visitor can invite others. On a public wall it is the wall's URL.
 #[utoipa::path(get, path = "/api/access", responses((status = 200, body = AccessLink)))]
-async fn invite(app: AppState, visit: Visit, request: HeaderMap) -> Json<AccessLink> {
+async fn invitation_link(app: AppState, visit: Visit, request: HeaderMap) -> Json<AccessLink> {
     // The key is the one that admitted the caller, who must not learn a newer one.
     let link = match &visit {
         Visit::Admitted(settings) => link_for(&app, &request, settings),

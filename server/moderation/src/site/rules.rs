@@ -1,7 +1,7 @@
 //! How settings depend on each other, and on what the wall holds.
 
 use anyhow::{Result, ensure};
-use serde_json::{Value, json};
+use serde_json::Value;
 use tilewall_base::{
     db::Tx,
     settings::{SettingValues, preset_values},
@@ -30,7 +30,7 @@ impl SettingsChange {
             }
             None => self.before.kind,
         };
-        let mut preset = preset_values(kind);
+        let mut preset = preset_values(&kind.preset());
         for (key, value) in requested.iter_mut().filter(|(_, value)| value.is_null()) {
             *value = preset.get(key).cloned().unwrap_or_default();
         }
@@ -38,13 +38,7 @@ impl SettingsChange {
             return Ok(requested);
         }
         if self.has_pictures {
-            let (before, new) = (&self.before, kind.preset());
-            preset.extend([
-                (Key::Access, json!(before.access.min(new.access))),
-                (Key::Review, json!(before.review.min(new.review))),
-                (Key::Downloads, json!(before.downloads.min(new.downloads))),
-                (Key::Cell, json!(before.cell)),
-            ]);
+            preset = preset_values(&kind.preset_after(&self.before));
         }
         if requested.get(&Key::Access).is_some_and(|access| access == "public") {
             preset.insert(Key::Review, Value::Null);

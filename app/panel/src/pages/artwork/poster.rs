@@ -53,7 +53,7 @@ pub fn PosterSection(wall: Memo<Wall>, prints: Prints) -> impl IntoView {
     Effect::new(move |suggested: Option<u32>| {
         let now = match collage.get() {
             Some(sheet) => paper::width_for_paper(sheet.width),
-            None => paper::width_for_wall(tiles.get()),
+            None => paper::width_for_wall(tiles.get(), site().keep_pixels > 0),
         };
         if suggested.is_none_or(|suggested| suggested == width.get_untracked()) {
             width.set(now);

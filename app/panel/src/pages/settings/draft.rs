@@ -246,20 +246,8 @@ pub fn has_pictures() -> bool {
     overview::select(|overview| overview.tiles + overview.pending > 0)
 }
 
-/// Returns the preset of `kind`. Once a wall has pictures, it keeps its cell, and a preset does not
-/// loosen its access, review or downloads.
 fn preset_for(kind: WallKind, now: &Settings) -> Settings {
-    let preset = kind.preset();
-    if !has_pictures() {
-        return preset;
-    }
-    Settings {
-        cell: now.cell,
-        access: preset.access.min(now.access),
-        review: preset.review.min(now.review),
-        downloads: preset.downloads.min(now.downloads),
-        ..preset
-    }
+    if has_pictures() { kind.preset_after(now) } else { kind.preset() }
 }
 
 /// Removes the setting's key from the start of an error message, for display beside its field.

@@ -1,76 +1,107 @@
-//! The page at `/add`.
+//! The page at `/add`. It is the guest's page on an event's wall, and otherwise the cropper.
 
 use leptos::prelude::*;
 
 use crate::{
     choose::FileChooser,
     crop,
-    draft::Draft,
-    draft_status::draft_status,
+    draft::{Draft, is_on_hold},
+    draft_status::{draft_status, sent_notice},
     form::form,
-    parts::link,
-    receipt::unconfirmed,
-    site::set_page_title,
+    guest::{self, is_event},
+    parts::{button, link, shown_if},
+    room::room_notice,
+    site::{set_page_title, site},
     strip::strip,
     text::{Text, common},
     ui::{Empty, uploads_notice, uploads_unavailable_label},
     words,
 };
 
+#[derive(Clone, Copy, PartialEq)]
+enum AddPage {
+    Cropper,
+    Guest,
+    /// The wall takes no uploads, for the reason that the word gives.
+    Unavailable(Text),
+    /// The wall is private, and its access link has been replaced.
+    LockedOut,
+}
+
 pub fn page(draft: Draft) -> AnyView {
     Effect::new(|| set_page_title(Some(&common::ADD.get())));
-    draft.resume();
-    unconfirmed::spawn_reconcile();
     on_cleanup(move || {
         if !untrack(|| draft.is_sending()) {
-            draft.sent.write().clear();
+            draft.clear_sent();
         }
     });
-    let state = Memo::new(|_| uploads_unavailable_label());
-    let body = move || {
-        state.get().map_or_else(|| uploads_open(draft), |state| uploads_closed(draft, state))
-    };
-    view! { <div class="page stack add"><h1>{common::ADD}</h1>{sent_notice(draft)}{body}</div> }
-        .into_any()
-}
-
-/// Announces pictures that were uploaded without the contributor being taken to their receipts.
-fn sent_notice(draft: Draft) -> AnyView {
-    let count = Memo::new(move |_| if draft.is_sending() { 0 } else { draft.sent.read().len() });
-    let notice = move || {
-        view! {
-            <p class="notice success" role="status">
-                {move || words::Arrived { count: count.get() }.get()}" "
-                <span hidden=move || draft.entries.read().is_empty()>{words::REST_IS_UNSENT}" "</span>
-                {link("", "/mine".into(), words::SEE_MINE)}
-            </p>
+    let shown = Memo::new(|_| match uploads_unavailable_label() {
+        _ if site().locked => AddPage::LockedOut,
+        Some(reason) => AddPage::Unavailable(reason),
+        None if is_event() => AddPage::Guest,
+        None => AddPage::Cropper,
+    });
+    // A refusal that says the wall is closed must not be shown again once it has reopened.
+    Effect::new(move |before: Option<AddPage>| {
+        if matches!(before, Some(AddPage::Unavailable(_) | AddPage::LockedOut)) {
+            draft.problems.set(Vec::new());
         }
-        .into_any()
-    };
-    (move || (count.get() > 0).then(notice)).into_any()
+        shown.get()
+    });
+    (move || {
+        let body = match shown.get() {
+            AddPage::Guest => return untrack(|| guest::page(draft)),
+            AddPage::Cropper => untrack(|| cropper(draft)),
+            AddPage::Unavailable(reason) => unavailable(draft, reason),
+            AddPage::LockedOut => locked_out(draft),
+        };
+        view! { <div class="page stack add"><h1>{common::ADD}</h1>{sent_notice(draft)}{body}</div> }
+            .into_any()
+    })
+    .into_any()
 }
 
-fn uploads_open(draft: Draft) -> AnyView {
+fn cropper(draft: Draft) -> AnyView {
     let chooser = FileChooser::new(draft);
-    let has_picture = Memo::new(move |_| !draft.entries.read().is_empty());
-    let body = move || match has_picture.get() {
-        true => workbench(draft, chooser),
-        false => {
-            view! { <p class="muted">{words::INTRO}</p>{draft_status(draft)}{chooser.drop_zone()} }
-                .into_any()
+    let is_empty = Memo::new(move |_| draft.is_empty());
+    let body = move || {
+        match is_empty.get() {
+        false => untrack(|| workbench(draft, chooser)),
+        true => view! {
+            <p class="muted">{words::INTRO}</p>{room_notice(draft)}{draft_status(draft)}{chooser.drop_zone()}
         }
+        .into_any(),
+    }
     };
     (chooser.input(), body).into_any()
 }
 
-/// Replaces the cropper while the wall takes no uploads. The draft is kept until it does again.
-fn uploads_closed(draft: Draft, title: Text) -> AnyView {
+/// Replaces the page while the wall takes no uploads. The draft is kept until it does again.
+fn unavailable(draft: Draft, title: Text) -> AnyView {
+    let will_continue = move || draft.is_sending() && is_on_hold();
+    let kept = move || if will_continue() { words::SENT_AFTER_PAUSE } else { words::DRAFT_KEPT };
     view! {
         <div class="shut" role="status">
             <Empty title>
                 {uploads_notice()}
-                <p hidden=move || draft.entries.read().is_empty()>{words::DRAFT_KEPT}</p>
-                {link("button", "/".into(), common::TO_THE_WALL)}
+                <p hidden=move || draft.is_empty()>{move || kept().get()}</p>
+                <div class="row">
+                    {link("button", "/".into(), common::TO_THE_WALL)}
+                    {shown_if(will_continue, move || button("button", words::STOP, Box::new(move || draft.stop())))}
+                </div>
+            </Empty>
+        </div>
+    }
+    .into_any()
+}
+
+fn locked_out(draft: Draft) -> AnyView {
+    view! {
+        <div class="shut" role="status">
+            <Empty title=words::LOCKED_OUT>
+                <p>{words::LOCKED_OUT_MEANS}</p>
+                <p class="notice" hidden=move || draft.is_empty()>{words::SENT_AFTER_NEW_LINK}</p>
+                {link("button", "/mine".into(), common::MINE)}
             </Empty>
         </div>
     }

@@ -7,13 +7,14 @@ use web_sys::{ClipboardEvent, DragEvent, FileList};
 use crate::{
     browser::listen,
     draft::{Draft, DraftCommand},
+    guest::is_event,
     parts::button,
     source::megabyte_limit,
     ui::icon,
     words,
 };
 
-const PICTURE_ICON: &str = "M6 4h12a2 2 0 012 2v12a2 2 0 01-2 2H6a2 2 0 01-2-2V6a2 2 0 012-2zM4 16l5-5 8.5 9M14 16l2.5-2.5L20 17M15 8.5h.1";
+pub const PICTURE_ICON: &str = "M6 4h12a2 2 0 012 2v12a2 2 0 01-2 2H6a2 2 0 01-2-2V6a2 2 0 012-2zM4 16l5-5 8.5 9M14 16l2.5-2.5L20 17M15 8.5h.1";
 
 /// The file input's `accept` list. Safari converts a file of an unlisted type to the first type.
 const ACCEPT: &str = "image/png,image/jpeg,image/gif,image/webp,image/avif,image/svg+xml,\
@@ -48,7 +49,7 @@ impl FileChooser {
             let Some(data) = event.clipboard_data() else { return };
             // Office programs copy text along with an image of it, which is not meant as a picture.
             let is_text = data.get_data("text/plain").is_ok_and(|text| !text.is_empty());
-            if !is_text || draft.entries.read_untracked().is_empty() {
+            if !is_text || untrack(|| draft.is_empty()) {
                 chooser.accept_files(event, data.files(), None);
             }
         });
@@ -66,9 +67,9 @@ impl FileChooser {
         event.prevent_default();
         let replaces = match purpose {
             Some(purpose) => matches!(purpose, ChoicePurpose::Replace),
-            None => list.length() == 1 && self.draft.entries.read_untracked().len() == 1,
+            None => list.length() == 1 && !is_event() && untrack(|| self.draft.len()) == 1,
         };
-        let mut old = untrack(|| self.draft.selected_id()).filter(|_| replaces);
+        let mut old = self.draft.selected.get_untracked().filter(|_| replaces);
         let command = |index| {
             let file = list.get(index)?;
             Some(match old.take() {
@@ -76,7 +77,7 @@ impl FileChooser {
                 None => DraftCommand::Add { file, select: index == 0 },
             })
         };
-        self.draft.enqueue((0..list.length()).filter_map(command).collect());
+        self.draft.open_files((0..list.length()).filter_map(command).collect());
     }
 
     /// Renders the hidden file input that the buttons open.

@@ -3,12 +3,44 @@
 
 use std::{cell::RefCell, collections::BTreeMap};
 
+use gloo::{
+    events::EventListener,
+    utils::{document, window},
+};
+use leptos::prelude::*;
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::browser::storage;
 
 thread_local! {
     static IN_MEMORY: RefCell<BTreeMap<&'static str, String>> = const { RefCell::new(BTreeMap::new()) };
+    static CHANGED: ArcTrigger = watch_other_tabs();
+}
+
+/// A tab that a phone has frozen may miss `storage` events, so becoming visible counts as a change.
+fn watch_other_tabs() -> ArcTrigger {
+    let changed = ArcTrigger::new();
+    for (target, name) in [(&*window(), "storage"), (&**document(), "visibilitychange")] {
+        let changed = changed.clone();
+        EventListener::new(target, name, move |_| changed.notify()).forget();
+    }
+    changed
+}
+
+/// Follows a stored text, whichever tab changes it.
+pub fn watch_text(key: &'static str) -> Memo<String> {
+    Memo::new(move |_| {
+        CHANGED.with(Track::track);
+        get_text(key)
+    })
+}
+
+pub fn watch_list<T>(key: &'static str) -> Memo<Vec<T>>
+where
+    T: DeserializeOwned + PartialEq + Send + Sync + 'static,
+{
+    let text = watch_text(key);
+    Memo::new(move |_| serde_json::from_str(&text.read()).unwrap_or_default())
 }
 
 pub fn get_text(key: &'static str) -> String {
@@ -23,6 +55,7 @@ pub fn set_text(key: &'static str, value: String) -> bool {
         true => in_memory.remove(key),
         false => in_memory.insert(key, value),
     });
+    CHANGED.with(Notify::notify);
     stored
 }
 

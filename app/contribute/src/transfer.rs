@@ -22,6 +22,18 @@ pub struct TransferControl {
     pub abort_signal: AbortSignal,
 }
 
+pub struct TransferError {
+    pub error: ApiError,
+    /// The response's `Retry-After` header.
+    pub retry_after_s: Option<u32>,
+}
+
+impl From<ApiError> for TransferError {
+    fn from(error: ApiError) -> Self {
+        Self { error, retry_after_s: None }
+    }
+}
+
 /// Adds the file to the form under a fixed name, so that its real name never leaves the device.
 pub fn attach(form: &FormData, file: &Blob) {
     _ = form.append_with_blob_and_filename("file", file, "picture");
@@ -33,14 +45,21 @@ pub async fn post(
     form: &FormData,
     idempotency_key: Option<&str>,
     control: &TransferControl,
-) -> Result<Blob, ApiError> {
+) -> Result<Blob, TransferError> {
     let request = send_request(url, form, idempotency_key, control).await;
     let request = request.map_err(|_browser_error| ApiError::unreachable())?;
     let body = request.response().ok().and_then(|body| body.dyn_into::<Blob>().ok());
     let body = body.ok_or_else(ApiError::unreachable)?;
     match request.status().unwrap_or(0) {
         200..300 => Ok(body),
-        status => Err(ApiError::from_response(status, &text(&body).await)),
+        status => {
+            let header = request.get_response_header("Retry-After").ok().flatten();
+            let retry_after_s = header.and_then(|seconds| seconds.parse().ok());
+            Err(TransferError {
+                error: ApiError::from_response(status, &text(&body).await),
+                retry_after_s,
+            })
+        }
     }
 }
 

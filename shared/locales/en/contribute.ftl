@@ -11,20 +11,35 @@ chosen = Your pictures
 add-more = Add more pictures
 change = Change picture
 remove = Remove picture
+removed-from-draft =
+    { $count ->
+        [1] Picture removed.
+       *[other] { $count } pictures removed.
+    }
+undo = Undo
 take-photo = Take a photo
 # Follows the buttons “Choose a picture” and “Take a photo”.
 or-drop = or drop it here, or paste it
 formats = JPEG, PNG, HEIC, WebP, GIF, SVG and more, up to { $megabytes } MB
-opening = Opening the picture…
+opening =
+    { $count ->
+        [1] Opening the picture…
+       *[other] Opening { $count } pictures…
+    }
 stop = Stop
 stopped = Stopped.
 draft-kept = What you had chosen and typed is kept, and will be here if the wall opens again.
+sent-after-pause = What you have not sent yet is kept. Sending continues by itself when the pause ends.
+locked-out = This wall needs a new link
+locked-out-means = The link that you used no longer opens it. Scan the new code, or ask the host for the new link.
+sent-after-new-link = What you have not sent yet is kept on this device, and will be here when you open the new link in this browser.
 
 ## Files that cannot be used
 
 not-a-picture = That file is not a picture. Choose a JPEG, PNG, GIF, WebP, AVIF, HEIC, SVG, TIFF, BMP or ICO file.
 # $format is a name, such as “PDF”.
 unsupported = That file's format is not supported ({ $format }). Save it as PNG or JPEG and try again.
+is-video = That is a video, and this wall takes only pictures.
 cut-off = That picture is damaged or cut off. Save or download it again.
 file-too-large = That file is larger than the limit of { $megabytes } MB. Save a smaller copy.
 too-many-pixels =
@@ -62,6 +77,8 @@ own-shape = Keep the picture's own shape
 width = Width in tiles
 height = Height in tiles
 true-size = True size
+# The label of a preview: the square that the wall shows of a picture.
+on-the-wall = On the wall
 magnified = Magnified
 
 ## What is published, and what leaves the device
@@ -74,7 +91,7 @@ crop-is-published = Only your crop is published. Press Fill or Fit to publish th
 animation-is-cut = This animation is too long, so it is cut at { $seconds } seconds or { $frames } frames, whichever comes first.
 one-frame-is-kept = This wall does not play animations, so only this frame is kept.
 stays-here = Only your crop leaves your device, at { $width }×{ $height } pixels.
-copy-is-sent = A copy of { $width }×{ $height } pixels leaves your device, with no location or other metadata.
+copy-is-sent = A copy of { $width }×{ $height } pixels leaves your device, with the time when it was taken, and no location or other metadata.
 read-by-server = Your browser cannot read this kind of file, so the server read it for you. It keeps only what you see here.
 animation-is-sent = The server reads animations, so the whole file is sent. It keeps only what you see here.
 too-large-to-crop = A picture this large is cut by the server, so the whole file will be sent. The server keeps only what you see here.
@@ -88,6 +105,13 @@ author = Author
 link = Link
 # Follows the label of a field.
 optional = optional
+# Follows the label of a field whose text goes with every chosen picture.
+optional-for-all = optional, for all { $count } pictures
+# Which of the chosen pictures is shown.
+position = { $number } of { $count }
+# Buttons that go to another of the chosen pictures.
+next = Next
+previous = Previous
 too-long =
     { $length ->
         [one] That is { $length } character, and the limit is { $limit }.
@@ -95,6 +119,18 @@ too-long =
     }
 you-grant = The licence that you grant
 terms = Terms
+only-with-link = Only people who have this wall's link can see what you send.
+room-for =
+    { $count ->
+        [0] The wall has no room for another picture.
+        [one] The wall has room for only { $count } more picture.
+       *[other] The wall has room for only { $count } more pictures.
+    }
+room-in-tiles =
+    { $free ->
+        [one] The wall has only { $free } free tile, and you have chosen { $tiles }. Choose a smaller size or fewer pictures.
+       *[other] The wall has only { $free } free tiles, and you have chosen { $tiles }. Choose a smaller size or fewer pictures.
+    }
 you-accept = By sending, you accept the terms
 send =
     { $count ->
@@ -109,7 +145,19 @@ sending =
     }
 # $problem is a complete sentence, with its full stop.
 not-lost = { $problem } Your crop and text are still here.
-sent-elsewhere = Another tab has sent this picture, cropped differently. Send again to add this crop as well.
+# $problem is a complete sentence, with its full stop.
+will-retry = { $problem } Sending continues by itself.
+# $time is a countdown, such as “1:05”.
+waiting-for-limit = The wall limits how fast pictures are sent. Sending continues by itself in { $time }.
+retry-now = Try now
+arrived-before-change = A picture had already arrived before you changed it. Send adds the changed one as well, and you can withdraw the first under My pictures.
+arrived-before-removal = A picture that you removed had already arrived. You can withdraw it under My pictures.
+unsent =
+    { $count ->
+        [one] { $count } picture has not been sent yet.
+       *[other] { $count } pictures have not been sent yet.
+    }
+see-unsent = Continue
 arrived =
     { $count ->
         [1] Your picture has arrived.
@@ -117,6 +165,53 @@ arrived =
     }
 rest-is-unsent = What is below has not been sent yet.
 see-mine = See the receipts
+
+## The guest's page, which an event's wall shows instead of the cropper
+
+add-photos = Add your photos
+appear-at-once = They go straight onto the wall.
+appear-after-review = They appear on the wall once the host has approved them.
+choose-photos = Choose photos
+photo-limit = Up to { $limit } at a time
+photo-count =
+    { $count ->
+        [one] { $count } photo
+       *[other] { $count } photos
+    }
+tap-for-caption = Select a photo to add a caption, or to crop it.
+tap-to-crop = Select a photo to crop it.
+remove-all = Remove all
+your-name = Your name
+your-photo = Your photo
+photo-number = Photo { $number }
+crop-or-rotate = Crop or rotate
+# A button that takes a photo out of those that will be sent.
+remove-photo = Remove
+done = Done
+send-photos =
+    { $count ->
+        [one] Send { $count } photo
+       *[other] Send { $count } photos
+    }
+keep-open = Keep this page open. If you leave, the rest is sent when you come back.
+# A heading: how many photos have been sent.
+sent-count = { $count } sent
+thanks-at-once =
+    { $count ->
+        [1] Thank you! It goes straight onto the wall.
+       *[other] Thank you! They go straight onto the wall.
+    }
+thanks-after-review =
+    { $count ->
+        [1] Thank you! It will appear on the wall once the host has approved it.
+       *[other] Thank you! They will appear on the wall once the host has approved them.
+    }
+see-sent =
+    { $count ->
+        [1] See it on the wall
+       *[other] See them on the wall
+    }
+add-more-photos = Add more photos
 
 ## Receipts
 
@@ -146,11 +241,10 @@ forget = Remove from this list
 
 pending = Waiting for review
 pending-means = It has arrived. A link that you share will show it once a moderator has approved it.
+pending-means-private = It has arrived, and is waiting to go on the wall.
 approved = Approved
 approved-means = It is being given its place.
 placed = On the wall
-# $x and $y are the column and the row.
-placed-means = Its place is tile { $x }, { $y }.
 rejected = Rejected
 rejected-means = A moderator did not accept it.
 removed = Removed

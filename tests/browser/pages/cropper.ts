@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
 
-import { expect, type Locator, type Page } from "@playwright/test";
+import { expect, type Locator, type Page, type Route } from "@playwright/test";
 import type { PNG } from "pngjs";
 
 import { test as base } from "../support/fixtures";
@@ -47,12 +47,15 @@ export class CropperPage {
   readonly alert: Locator;
   readonly sendButton: Locator;
   readonly thumbnails: Locator;
+  /** The notice that says why sending is waiting. */
+  readonly waiting: Locator;
 
   constructor(readonly page: Page) {
     this.stage = page.getByRole("application", { name: "Crop" });
     this.alert = page.getByRole("alert");
     this.sendButton = page.locator("button[type=submit].send");
-    this.thumbnails = page.locator(".thumbnail");
+    this.thumbnails = page.locator(".thumbnail, .guest-photo");
+    this.waiting = page.locator(".waiting");
   }
 
   button(name: string): Locator {
@@ -89,6 +92,29 @@ export class CropperPage {
     await this.open(address);
     await this.pick(file);
     await this.ready();
+  }
+
+  /** Opens the page, and several files in it. */
+  async startBatch(...files: Buffer[]): Promise<void> {
+    await this.open();
+    await this.pick(...files);
+    await expect(this.thumbnails).toHaveCount(files.length);
+    await expect(this.page.getByRole("progressbar")).toBeHidden();
+  }
+
+  async setCaption(index: number, text: string): Promise<void> {
+    await this.thumbnails.nth(index).click();
+    await this.field("Caption").fill(text);
+  }
+
+  async remove(index: number): Promise<void> {
+    await this.thumbnails.nth(index).click();
+    await this.button("Remove picture").click();
+  }
+
+  /** Waits for the page that follows a batch of so many pictures. */
+  async expectSent(count: number): Promise<void> {
+    await expect(this.page).toHaveURL(count === 1 ? /\/r\/\d+/ : "/mine");
   }
 
   async resize(width: number, height: number): Promise<void> {
@@ -157,22 +183,34 @@ export class CropperPage {
     return this.page.getByLabel("Receipt link").inputValue();
   }
 
-  /** Presses Send. The server gets the picture, and the page never hears of it. */
+    /** Presses Send, and then Stop. The server gets the first picture, and the page never hears of it. */
   async sendAndLoseReply(): Promise<void> {
-    await this.page.evaluate(() => {
+    const restore = await this.page.evaluateHandle(() => {
       // eslint-disable-next-line @typescript-eslint/unbound-method -- It is put back as it was.
       const send = XMLHttpRequest.prototype.send;
       XMLHttpRequest.prototype.send = function (body) {
-        XMLHttpRequest.prototype.send = send;
         Object.defineProperty(this, "status", { value: 0 });
         send.call(this, body);
       };
+      return () => void (XMLHttpRequest.prototype.send = send);
     });
+    const reconnect = await this.cut("/api/receipts");
     await this.sendButton.click();
-    await expect(this.alert).toContainText("cannot be reached");
+    await expect(this.waiting).toContainText("cannot be reached");
+    await this.button("Stop").click();
+    await expect(this.page.getByRole("progressbar")).toBeHidden();
+    await restore.evaluate((restore) => restore());
+    await reconnect();
   }
 
-  /** Keeps the next request to that path from the server, until the function that this gives is called. */
+  /** Fails every request to that path, but for the first `passed`, until the function that this gives is called. */
+  async cut(route: string, passed = 0): Promise<() => Promise<void>> {
+    const handler = (request: Route) => (passed-- > 0 ? request.continue() : request.abort());
+    await this.page.route(`**${route}`, handler);
+    return () => this.page.unroute(`**${route}`, handler);
+  }
+
+/** Keeps the next request to that path from the server, until the function that this gives is called. */
   async hold(route: string): Promise<() => void> {
     let release: () => void = () => undefined;
     const released = new Promise<void>((resolve) => (release = resolve));

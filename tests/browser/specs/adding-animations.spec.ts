@@ -43,7 +43,7 @@ for (const name of ["animated.png", "animated.webp"]) {
   test(`a deliberate crop trims ${name}`, async ({ cropper, page, server }) => {
     await cropper.start(fixture(name));
     await cropper.stage.press("+");
-    await expect(page.locator(".workbench img")).toHaveCount(3);
+    await expect(page.locator(".player")).toHaveCount(3);
     await expectOnScreen(page.getByRole("img", { name: "Full picture" }), "red green / blue yellow");
     expect(await fullPicture(server, await cropper.send())).toMatchObject({ animated: true, width: 64, height: 64 });
   });
@@ -52,7 +52,7 @@ for (const name of ["animated.png", "animated.webp"]) {
 test("with reduced motion, a frame that is not blank is shown still", async ({ cropper, page, server }) => {
   await page.emulateMedia({ reducedMotion: "reduce" });
   await cropper.start(startsBlank);
-  await expect(page.locator(".workbench img")).toHaveCount(0);
+  await expect(page.locator(".player")).toHaveCount(0);
   expect(await showsChart(cropper.stage)).toBe(true);
   expect(await fullPicture(server, await cropper.send())).toMatchObject({ animated: true });
 });
@@ -68,7 +68,7 @@ for (const keep_pixels of [0, 512]) {
     await change(server, { animations: false, keep_pixels });
     await cropper.start(startsBlank);
     await expect(page.getByText("only this frame is kept")).toBeVisible();
-    await expect(page.locator(".workbench img")).toHaveCount(0);
+    await expect(page.locator(".player")).toHaveCount(0);
     await cropper.expectCorners("red green / blue yellow");
     const id = await cropper.send();
     expect(corners(await stored(server, id))).toBe("red green / blue yellow");

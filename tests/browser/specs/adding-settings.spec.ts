@@ -1,4 +1,4 @@
-import { change, CHART, fixture, pause, test } from "../pages/cropper";
+import { change, CHART, corners, fixture, pause, stored, test } from "../pages/cropper";
 import { expectAccessible } from "../support/accessibility";
 import { expect } from "../support/fixtures";
 import { flat } from "../support/pictures";
@@ -26,6 +26,15 @@ test("a photograph starts at the wall's size in its own shape, and can be made a
   await change(server, { default_side: 2, max_side: 6 });
   await cropper.start(flat(CHART.red, 2, 1));
   await expect(cropper.thumbnails).toHaveText("6×3");
+});
+
+test("on a wall with cells, the cropper offers no size and shows the square that the wall will", async ({ cropper, page, server }) => {
+  await change(server, { kind: "collection" });
+  await cropper.start(chart);
+  await expect(page.getByRole("slider", { name: "Size" })).toBeHidden();
+  const shown = await cropper.preview("On the wall");
+  expect([shown.width, shown.height, corners(shown)]).toEqual([128, 128, "clear clear / clear clear"]);
+  expect(corners(await stored(server, await cropper.send()))).toBe(corners(shown));
 });
 
 test("only what the wall asks for is shown and sent", async ({ cropper, page, server }) => {

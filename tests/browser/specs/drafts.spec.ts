@@ -1,4 +1,4 @@
-import { CHART, corners, CropperPage, fixture, statuses, stored, test } from "../pages/cropper";
+import { CHART, corners, fixture, statuses, stored, test } from "../pages/cropper";
 import { expectAccessible } from "../support/accessibility";
 import { expect } from "../support/fixtures";
 import { flat } from "../support/pictures";
@@ -10,17 +10,20 @@ test("several pictures go at once, each with its crop and caption, and one name 
   await cropper.pick(chart, Buffer.from("Dear diary"), flat(CHART.red), fixture("alpha.heic"), flat(CHART.blue));
   await cropper.ready();
   await expect(cropper.alert).toContainText("IMG_2.jpg: That file is not a picture");
-  await cropper.resize(2, 2);
+  await page.getByRole("slider", { name: "Size" }).fill("2");
   await cropper.field("Caption").fill("First");
-  await cropper.field("Author").fill("Ann");
-  await expect(cropper.thumbnails).toHaveText(["2×2", "2×2", "2×2", "2×2"]);
+  await cropper.field("Author optional, for all 4 pictures").fill("Ann");
+  await expect(cropper.thumbnails).toHaveText(["2×1", "2×2", "2×1", "2×2"]);
+  await cropper.resize(2, 2);
   await expectAccessible(page);
 
   await cropper.thumbnails.nth(1).click();
   await cropper.expectCorners("red red / red red");
   await cropper.button("Remove picture").click();
-  await expect(cropper.thumbnails).toHaveCount(3);
+  await expect(cropper.thumbnails).toHaveText(["2×2", "2×1", "2×2"]);
   await cropper.thumbnails.nth(1).click();
+  await expect(page.getByLabel("Height in tiles")).toHaveValue("1");
+  await cropper.resize(2, 2);
   await cropper.fillWithAlphaChart();
   await cropper.button("Flip horizontally").click();
   await cropper.field("Caption").fill("Second");
@@ -35,7 +38,7 @@ test("several pictures go at once, each with its crop and caption, and one name 
   expect(previews()).toBe(0);
 
   await cropper.start(chart);
-  await expect(cropper.thumbnails).toHaveText(["2×2"]);
+  await expect(cropper.thumbnails).toHaveText(["2×1"]);
   await expect(cropper.field("Author")).toHaveValue("Ann");
   await expect(cropper.field("Caption")).toBeEmpty();
 });
@@ -65,15 +68,16 @@ test("a caption that is typed straight after a switch goes to the picture that w
   await expect(cropper.field("Caption")).toHaveValue("Red");
 });
 
-test("when one of several fails, those before it have gone and the rest stay", async ({ cropper, page, server }) => {
-  await cropper.open();
-  await cropper.pick(flat(CHART.red), flat(CHART.green), flat(CHART.blue));
-  let count = 0;
-  await page.route("**/api/pictures", (route) => (++count === 2 ? route.abort() : route.continue()));
+test("when a batch is stopped, those before have gone and the rest stay", async ({ cropper, page, server }) => {
+  await cropper.startBatch(flat(CHART.red), flat(CHART.green), flat(CHART.blue));
+  const reconnect = await cropper.cut("/api/pictures", 1);
   await cropper.button("Send 3 pictures").click();
-  await expect(page.getByText("Your picture has arrived.")).toBeVisible();
+  await expect(cropper.waiting).toBeVisible();
+  await cropper.button("Stop").click();
+await expect(page.getByText("Your picture has arrived.")).toBeVisible();
   await cropper.expectCorners("green green / green green");
   await cropper.reload();
+  await reconnect();
   await cropper.button("Send 2 pictures").click();
   await expect(page.getByRole("article")).toHaveCount(3);
   expect(await statuses(server)).toEqual(["pending", "pending", "pending"]);
@@ -118,15 +122,6 @@ test("My pictures finds a picture whose reply was lost", async ({ cropper, page 
   await cropper.sendAndLoseReply();
   await page.goto("/mine");
   await expect(page.getByRole("article")).toContainText("Waiting for review");
-});
-
-test("a draft that is open in two tabs is added once", async ({ context, cropper, server }) => {
-  await cropper.start(chart);
-  const other = new CropperPage(await context.newPage());
-  await other.page.goto("/add");
-  await other.ready();
-  expect([await cropper.send(), await other.send()]).toEqual([1, 1]);
-  expect(await statuses(server)).toEqual(["pending"]);
 });
 
 test("a browser that keeps no files still keeps the text, and says so", async ({ cropper, page }) => {

@@ -55,30 +55,20 @@ test("refusals are wholly in the language that was chosen, not the browser's", a
   await expectChinese("链接必须");
   await cropper.field("链接").clear();
   await cropper.sendButton.click();
-  await expectChinese("太多");
+  await expect(cropper.waiting).toContainText(/^这面墙限制了发送速度[^a-z]*$/);
   await page.route("**/api/pictures", (route) => route.fulfill({ status: 502, body: "Bad Gateway" }));
-  await cropper.sendButton.click();
-  await expectChinese("暂时不可用");
+  await cropper.button("立即重试").click();
+  await expect(cropper.waiting).toContainText(/^[^a-z ]*暂时不可用[^a-z ]*$/);
 });
 
-test("progress is shown, and a send that fails keeps the crop and the text", async ({ cropper, page, server }) => {
-  await cropper.start(chart);
-  await cropper.button("Rotate right").click();
-  await cropper.field("Caption").fill("Dawn");
-  await page.route(
-    "**/api/pictures",
-    async (route) => {
-      await expect(page.getByRole("progressbar")).toBeVisible();
-      await route.abort();
-    },
-    { times: 1 },
-  );
-  await cropper.button("Send").click();
-  await expect(cropper.alert).toContainText("The server cannot be reached");
-
-  const id = await cropper.send();
-  expect(corners(await stored(server, id))).toBe("blue red / yellow green");
-  expect(await server.picture(id)).toMatchObject({ caption: "Dawn" });
+test("a caption that is too long is pointed out before any picture is sent", async ({ cropper, page, server }) => {
+  await cropper.startBatch(chart, chart);
+  await cropper.setCaption(1, "x".repeat(281));
+  await cropper.setCaption(0, "Short");
+  await cropper.sendButton.click();
+  await expect(cropper.alert).toContainText("Picture 2: That is 281 characters");
+  await expect(page.getByText("2 of 2")).toBeVisible();
+  expect(await statuses(server)).toEqual([]);
 });
 
 test("trying again after a lost reply gives the receipt and no second copy", async ({ cropper, page, server }) => {
@@ -90,39 +80,19 @@ test("trying again after a lost reply gives the receipt and no second copy", asy
   await expect(page.getByText("Waiting for review")).toBeVisible();
 });
 
-test("a change after a lost reply replaces the picture that had arrived", async ({ cropper, server }) => {
+test("a picture that is given up after a failed send is never uploaded", async ({ cropper, server }) => {
   await cropper.start(chart);
-  await cropper.sendAndLoseReply();
-
-  await cropper.field("Caption").fill("Second thoughts");
-  expect(await server.picture(await cropper.send())).toMatchObject({ caption: "Second thoughts", status: "pending" });
-  await expect.poll(() => statuses(server)).toEqual(["erased", "pending"]);
-});
-
-test("a picture that is given up after a failed send is never uploaded", async ({ cropper, page, server }) => {
-  await cropper.start(chart);
-  await page.route("**/api/pictures", (route) => route.abort(), { times: 1 });
+  const reconnect = await cropper.cut("/api/pictures");
   await cropper.sendButton.click();
-  await expect(cropper.alert).toBeVisible();
+  await expect(cropper.waiting).toBeVisible();
+  await cropper.button("Stop").click();
+  await cropper.ready();
+  await reconnect();
   const posts = cropper.countPosts("/api/pictures");
   await cropper.pick(fixture("alpha.png"));
   await cropper.fillWithAlphaChart();
   expect([await cropper.send(), posts()]).toEqual([1, 1]);
   expect(corners(await stored(server, 1))).toBe("red green / blue clear");
-});
-
-test("a picture that is removed after a lost reply is withdrawn, as soon as the server can be asked", async ({ cropper, page, server }) => {
-  await cropper.start(chart);
-  await cropper.sendAndLoseReply();
-  await page.route("**/api/receipts", (route) => route.abort());
-  const tried = page.waitForEvent("requestfailed");
-  await cropper.button("Remove picture").click();
-  await tried;
-  expect(await statuses(server)).toEqual(["pending"]);
-  await page.unroute("**/api/receipts");
-  await page.goto("/mine");
-  await expect.poll(() => statuses(server)).toEqual(["erased"]);
-  await expect(page.getByText("No pictures from this browser yet")).toBeVisible();
 });
 
 test("Send waits for a replacement that is still opening", async ({ cropper, server }) => {

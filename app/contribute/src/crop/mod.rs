@@ -8,4 +8,10 @@ mod preview;
 mod stage;
 mod tools;
 
-pub use self::{preview::previews, stage::stage, tools::tools};
+pub use self::{
+    notes::{animation_note, trimming_note},
+    player::position,
+    preview::previews,
+    stage::stage,
+    tools::tools,
+};

@@ -8,7 +8,7 @@ use crate::{
     source::{SourceImage, canvas::Canvas},
 };
 
-/// Calls `paint` once the canvas is mounted, and whenever the selected picture or its crop changes.
+/// Calls `paint` once the canvas is mounted, and whenever the decoded picture or its crop changes.
 pub fn repaint_on_change(
     draft: Draft,
     node: NodeRef<html::Canvas>,
@@ -16,8 +16,8 @@ pub fn repaint_on_change(
 ) {
     Effect::new(move || {
         let canvas = node.get().and_then(Canvas::from_element);
-        if let Some((canvas, selected)) = canvas.zip(draft.selected.get()) {
-            paint(&canvas, &selected.source, draft.frame.get());
+        if let Some((canvas, decoded)) = canvas.zip(draft.decoded.get()) {
+            paint(&canvas, &decoded.source, draft.frame.get());
         }
     });
 }

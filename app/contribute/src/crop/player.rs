@@ -13,13 +13,13 @@ pub fn is_playing(source: &SourceImage) -> bool {
     source.animation.is_some() && site().animations && !prefers_reduced_motion()
 }
 
-/// Renders the selected animation, if it is playing, so that its parent element shows the area
+/// Renders the decoded animation, if it is playing, so that its parent element shows the area
 /// `shown` of the rotated picture.
 pub fn player(draft: Draft, shown: Signal<Area>) -> AnyView {
     let playing = Memo::new(move |_| {
         // The stage checks for reduced motion whenever it is painted, so check as often here.
         shown.track();
-        let source = draft.selected.get()?.source;
+        let source = draft.decoded.get()?.source;
         let animation = source.animation.as_ref().filter(|_| is_playing(&source))?;
         Some((animation.url.clone(), animation.orientation))
     });
@@ -29,12 +29,13 @@ pub fn player(draft: Draft, shown: Signal<Area>) -> AnyView {
             position(&image, orientation, draft.frame.get(), shown.get());
         }
     });
-    let image = move |(url, _)| view! { <img class="player" src=url alt="" node_ref=node /> };
+    let image =
+        move |(url, _)| view! { <img class="player positioned" src=url alt="" node_ref=node /> };
     (move || playing.get().map(image)).into_any()
 }
 
-/// Sets the variables of the `.player` style. Lengths are fractions of the parent element.
-fn position(image: &HtmlElement, orientation: RotateFlip, frame: CropFrame, shown: Area) {
+/// Sets the variables of the `.positioned` style. Lengths are fractions of the parent element.
+pub fn position(image: &HtmlElement, orientation: RotateFlip, frame: CropFrame, shown: Area) {
     let (turn, picture) = (orientation.then(frame.turn), Area::all(frame.picture_size()));
     let (width, height) = turn.apply_to_size((picture.width, picture.height));
     let set = |name: &str, value: f64| {

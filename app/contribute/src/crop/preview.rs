@@ -1,7 +1,7 @@
 //! Previews of everything that will be published: the tiles, and the full picture if one is kept.
 
 use leptos::prelude::*;
-use tilewall_app_logic::contribute::frame::CropFrame;
+use tilewall_app_logic::contribute::{frame::CropFrame, plan::KeepSettings};
 use tilewall_shared::crop::{Area, CropMapping};
 
 use super::{notes::notes, paint::repaint_on_change, player::player};
@@ -21,13 +21,20 @@ const FULL_PREVIEW_SIDE: f64 = 704.0;
 
 pub fn previews(draft: Draft) -> AnyView {
     let has_full = Memo::new(move |_| {
-        let plan = draft.selected.get().map(|it| it.source.plan(draft.frame.get(), &site()));
+        let plan = draft
+            .decoded
+            .get()
+            .map(|it| it.source.plan(draft.frame.get(), KeepSettings::of(&site())));
         plan.is_some_and(|plan| plan.full.is_some())
     });
     let is_up_to = move |side: u32| Memo::new(move |_| draft.frame.get().sizing.side <= side);
     let (is_small, is_tiny) = (is_up_to(MAX_TRUE_SIZE_SIDE), is_up_to(MAX_MAGNIFIED_SIDE));
     let tiles = move |class, label| preview(draft, class, label, CropFrame::window, paint_tiles);
-    let true_size = move || is_small.get().then(|| tiles("true-size", words::TRUE_SIZE));
+    let has_cells = Memo::new(|_| site().cell > 0);
+    let true_size = move || {
+        let label = if has_cells.get() { words::ON_THE_WALL } else { words::TRUE_SIZE };
+        is_small.get().then(|| tiles("true-size", label))
+    };
     let enlarged = move || match has_full.get() {
         true => Some(preview(draft, "full", words::FULL_PICTURE, CropFrame::kept_area, paint_full)),
         false => is_tiny.get().then(|| tiles("magnified", words::MAGNIFIED)),
@@ -45,7 +52,7 @@ fn preview(
 ) -> AnyView {
     let node = NodeRef::new();
     repaint_on_change(draft, node, paint);
-    let is_crisp = move || draft.selected.get().is_some_and(|it| it.source.mipmap.is_pixel_art);
+    let is_crisp = move || draft.decoded.get().is_some_and(|it| it.source.mipmap.is_pixel_art);
     view! {
         <figure class=class>
             <figcaption>{label}</figcaption>

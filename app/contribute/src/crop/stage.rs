@@ -19,6 +19,7 @@ use super::{
 use crate::{
     browser::listen,
     draft::Draft,
+    site::site,
     source::{SourceImage, canvas::Canvas},
     words,
 };
@@ -28,6 +29,7 @@ const MAX_GRID_SIDE: u32 = 4;
 
 pub fn stage(draft: Draft) -> AnyView {
     let node = NodeRef::<html::Canvas>::new();
+    draft.decode_selected();
     let resized = Trigger::new();
     listen(&window(), "resize", move |_: &web_sys::Event| resized.notify());
     Effect::new(move || {
@@ -42,9 +44,9 @@ pub fn stage(draft: Draft) -> AnyView {
         resized.track();
         shown.set(paint(canvas, source, frame));
     });
-    let is_crisp = move || draft.selected.get().is_some_and(|it| it.source.mipmap.is_pixel_art);
+    let is_crisp = move || draft.decoded.get().is_some_and(|it| it.source.mipmap.is_pixel_art);
     view! {
-        <div class="picture-box stage-box" class:crisp=is_crisp>
+        <div class="picture-box stage-box" class:crisp=is_crisp class:stale=move || draft.decoded.read().is_none()>
             {player(draft, shown.into())}
             <canvas class="crop-stage" node_ref=node tabindex="0" role="application" aria-label=words::STAGE aria-describedby="stage-hint"></canvas>
         </div>
@@ -85,8 +87,12 @@ fn paint_frame(canvas: &Canvas, frame: CropFrame, outline: Area, density: f64) {
     context.fill();
 
     context.begin_path();
-    // A large picture gets only an outline, because a full grid would hide it.
-    let grid = if frame.sizing.side <= MAX_GRID_SIDE { frame.size() } else { Size::ONE };
+    // A large picture gets only an outline, because a full grid would hide it. So does a cell.
+    let grid = if frame.sizing.side <= MAX_GRID_SIDE && site().cell == 0 {
+        frame.size()
+    } else {
+        Size::ONE
+    };
     let cell = outline.scaled(1.0 / f64::from(grid.width), 1.0 / f64::from(grid.height));
     let (left, top) = (outline.x + 0.5, outline.y + 0.5);
     for column in 0..grid.width {

@@ -7,6 +7,7 @@ use web_sys::HtmlInputElement;
 
 use crate::{
     draft::Draft,
+    guest::is_event,
     parts::button,
     site::site,
     text::Text,
@@ -29,13 +30,14 @@ pub fn tools(draft: Draft) -> AnyView {
         let zoom_fraction = event_target::<HtmlInputElement>(&event).value_as_number() / 100.0;
         draft.update_frame(|frame| frame.with_zoom_fraction(zoom_fraction));
     };
+    let offers_sizes = Memo::new(|_| site().cell == 0 && !is_event());
     view! {
         <fieldset class="crop-tools" disabled=move || draft.is_sending()>
             <label class="crop-zoom">
                 <span>{words::ZOOM}</span>
                 <input type="range" prop:value=move || draft.frame.get().zoom_fraction() * 100.0 on:input=slide />
             </label>
-            {size_controls(draft)}
+            {move || offers_sizes.get().then(|| size_controls(draft))}
             <div class="crop-presets">
                 {preset(draft, words::FILL, CropFrame::filled)}
                 {preset(draft, words::FIT, CropFrame::fitted)}
@@ -50,21 +52,21 @@ fn preset(draft: Draft, label: Text, apply: fn(CropFrame) -> CropFrame) -> AnyVi
     button("button", label, Box::new(move || draft.update_frame(apply)))
 }
 
-/// Renders the size controls. The slider keeps the aspect ratio, and the two drop-downs change it.
+/// Renders the size controls. The slider keeps the aspect ratio, and the two drop-downs change it
+/// for this picture alone.
 fn size_controls(draft: Draft) -> AnyView {
     let sizing = Memo::new(move |_| draft.frame.get().sizing);
     // If the limit was lowered after the size was chosen, the controls must still show that size.
     let longest = Memo::new(move |_| site().limits.side.max(sizing.get().side));
     let slide = move |event| {
-        let side = event_target::<HtmlInputElement>(&event).value_as_number() as u32;
-        draft.resize(CropSizing { side, ..sizing.get_untracked() });
+        draft.set_side(event_target::<HtmlInputElement>(&event).value_as_number() as u32);
     };
     let toggle_shape = move |_| {
-        draft.resize(match sizing.get_untracked() {
-            CropSizing { side, shape: Some(_) } => CropSizing::with_own_aspect(side),
-            CropSizing { shape: None, .. } => {
-                CropSizing::exactly(draft.frame.get_untracked().size())
-            }
+        draft.update_frame(|frame| {
+            frame.resized(match frame.sizing.shape {
+                Some(_) => CropSizing::with_own_aspect(frame.sizing.side),
+                None => CropSizing::exactly(frame.size()),
+            })
         });
     };
     view! {
@@ -98,7 +100,7 @@ fn side_select(
     let choose = move |event| {
         let mut size = draft.frame.get_untracked().size();
         *length(&mut size) = event_target_value(&event).parse().unwrap_or(1);
-        draft.resize(CropSizing::exactly(size));
+        draft.update_frame(|frame| frame.resized(CropSizing::exactly(size)));
     };
     view! {
         <select aria-label=label title=label on:change=choose>

@@ -1,10 +1,12 @@
-//! Stores the draft's files in IndexedDB. If the browser refuses, they do not survive a reload.
+//! Stores the draft's files in IndexedDB. They are read only when they are needed, so a large
+//! draft takes little memory. If the browser refuses a file, it is kept only until the next reload.
+
+use std::{cell::RefCell, collections::BTreeMap};
 
 use gloo::timers::callback::Timeout;
 use js_sys::{Array, Function, Promise};
-use leptos::task::spawn_local;
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::JsFuture;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::Blob;
 
 use crate::source::OriginalFile;
@@ -13,6 +15,11 @@ const DATABASE: &str = "tilewall";
 const STORE: &str = "draft";
 /// Safari sometimes never answers a request to open a database, which must not block the cropper.
 const OPEN_TIMEOUT_MS: u32 = 10_000;
+
+thread_local! {
+    /// The records that IndexedDB refused. A chosen file stays on disk, so this holds only its handle.
+    static IN_MEMORY: RefCell<BTreeMap<String, Vec<Blob>>> = const { RefCell::new(BTreeMap::new()) };
+}
 
 #[wasm_bindgen]
 extern "C" {
@@ -51,31 +58,59 @@ extern "C" {
     fn clear(this: &Store) -> Result<Request, JsValue>;
 }
 
-/// Stores a picture's files as array buffers, because Safari refuses blobs in a private window.
-pub async fn put(name: &str, original: &OriginalFile) {
-    let parts = Array::new();
-    for blob in [Some(&original.file), original.preview.as_ref()].into_iter().flatten() {
-        let Ok(bytes) = JsFuture::from(blob.array_buffer()).await else { return };
-        parts.push(&bytes);
-    }
-    _ = run_request(&|store| store.put(&parts, name)).await;
+pub async fn put(id: &str, original: &OriginalFile, thumbnail: Option<Blob>) {
+    let blobs = [original.file.clone()].into_iter().chain(original.preview.clone());
+    put_record(id.into(), blobs.collect()).await;
+    put_record(thumbnail_name(id), Vec::from_iter(thumbnail)).await;
 }
 
-pub async fn get(name: &str) -> Option<OriginalFile> {
-    let parts: Array = run_request(&|store| store.get(name)).await.ok()?.dyn_into().ok()?;
-    let mut blobs = parts
-        .iter()
-        .filter_map(|bytes| Blob::new_with_buffer_source_sequence(&Array::of1(&bytes)).ok());
+pub async fn get(id: &str) -> Option<OriginalFile> {
+    let mut blobs = get_record(id).await?.into_iter();
     Some(OriginalFile { file: blobs.next()?, preview: blobs.next() })
 }
 
-pub fn delete(name: &str) {
-    let name = name.to_owned();
-    spawn_local(async move { _ = run_request(&|store| store.delete(&name)).await });
+pub async fn thumbnail(id: &str) -> Option<Blob> {
+    get_record(&thumbnail_name(id)).await?.pop()
+}
+
+pub fn delete(id: &str) {
+    for name in [id.to_owned(), thumbnail_name(id)] {
+        IN_MEMORY.with_borrow_mut(|records| records.remove(&name));
+        spawn_local(async move { _ = run_request(&|store| store.delete(&name)).await });
+    }
 }
 
 pub fn clear() {
     spawn_local(async { _ = run_request(&Store::clear).await });
+}
+
+fn thumbnail_name(id: &str) -> String {
+    format!("{id}.thumbnail")
+}
+
+/// Stores blobs as array buffers, because Safari refuses blobs in a private window.
+async fn put_record(name: String, blobs: Vec<Blob>) {
+    let stored = async {
+        let parts = Array::new();
+        for blob in &blobs {
+            parts.push(&JsFuture::from(blob.array_buffer()).await?);
+        }
+        run_request(&|store| store.put(&parts, &name)).await
+    };
+    if stored.await.is_err() {
+        IN_MEMORY.with_borrow_mut(|records| records.insert(name, blobs));
+    }
+}
+
+async fn get_record(name: &str) -> Option<Vec<Blob>> {
+    if let Some(blobs) = IN_MEMORY.with_borrow(|records| records.get(name).cloned()) {
+        return Some(blobs);
+    }
+    let parts: Array = run_request(&|store| store.get(name)).await.ok()?.dyn_into().ok()?;
+    parts
+        .iter()
+        .map(|bytes| Blob::new_with_buffer_source_sequence(&Array::of1(&bytes)).ok())
+        .collect()
 }
 
 /// Runs one request in its own transaction, and returns the result after the commit.

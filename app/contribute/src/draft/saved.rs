@@ -1,37 +1,85 @@
-//! Saves the draft's pictures in local storage, so that they survive a reload.
+//! The draft's records in local storage.
 
 use js_sys::Date;
-use tilewall_app_logic::contribute::draft::DraftPicture;
+use leptos::prelude::Memo;
+use tilewall_app_logic::contribute::draft::{AcceptedTerms, DraftPicture, DraftState};
+use tilewall_shared::api::PictureId;
 
 use super::files;
 use crate::persist;
 
-const STORAGE_KEY: &str = "draft";
+const PICTURES_KEY: &str = "draft";
+const SENT_KEY: &str = "sent";
+const TERMS_KEY: &str = "terms";
+const SENDER_KEY: &str = "sender";
 
-/// Returns the pictures that an earlier page load left unsent, and deletes the expired ones.
-pub fn load() -> Vec<DraftPicture> {
-    let saved: Vec<DraftPicture> = persist::get_json(STORAGE_KEY).unwrap_or_default();
-    if saved.is_empty() {
+/// Deletes what earlier page loads left behind and nobody will send.
+pub fn clean_up() {
+    delete(&|picture| picture.state == DraftState::Removed || !picture.is_recent(Date::now()));
+    if pictures().is_empty() {
         files::clear();
+        clear_sent();
     }
-    let (recent, expired): (Vec<_>, Vec<_>) =
-        saved.into_iter().partition(|picture| picture.is_recent(Date::now()));
-    expired.iter().for_each(delete);
-    recent
 }
 
-pub fn save(picture: &DraftPicture) {
-    persist::update_list(STORAGE_KEY, |saved: &mut Vec<DraftPicture>| {
-        match saved.iter_mut().find(|other| other.id == picture.id) {
-            Some(existing) => *existing = picture.clone(),
-            None => saved.push(picture.clone()),
-        }
+pub fn watch_pictures() -> Memo<Vec<DraftPicture>> {
+    persist::watch_list(PICTURES_KEY)
+}
+
+pub fn pictures() -> Vec<DraftPicture> {
+    persist::get_json(PICTURES_KEY).unwrap_or_default()
+}
+
+pub fn picture(id: &str) -> Option<DraftPicture> {
+    pictures().into_iter().find(|picture| picture.id == id)
+}
+
+pub fn update(change: impl FnOnce(&mut Vec<DraftPicture>)) {
+    persist::update_list(PICTURES_KEY, change);
+}
+
+/// Changes a picture, unless it has left the draft.
+pub fn edit(id: &str, change: impl FnOnce(&mut DraftPicture)) {
+    update(|pictures| _ = pictures.iter_mut().find(|picture| picture.id == id).map(change));
+}
+
+pub fn change_state(from: DraftState, to: DraftState) {
+    update(|all| all.iter_mut().filter(|it| it.state == from).for_each(|it| it.state = to));
+}
+
+/// Deletes the matching pictures and their files.
+pub fn delete(matches: &dyn Fn(&DraftPicture) -> bool) {
+    update(|all| all.extract_if(.., |it| matches(it)).for_each(|it| files::delete(&it.id)));
+}
+
+pub fn watch_sent() -> Memo<Vec<PictureId>> {
+    persist::watch_list(SENT_KEY)
+}
+
+pub fn add_sent(id: PictureId) {
+    persist::update_list(SENT_KEY, |ids: &mut Vec<PictureId>| {
+        ids.retain(|other| *other != id);
+        ids.push(id);
     });
 }
 
-pub fn delete(picture: &DraftPicture) {
-    persist::update_list(STORAGE_KEY, |saved: &mut Vec<DraftPicture>| {
-        saved.retain(|other| other.id != picture.id);
-    });
-    files::delete(&picture.id);
+pub fn clear_sent() {
+    persist::set_text(SENT_KEY, String::new());
+}
+
+pub fn terms() -> Option<AcceptedTerms> {
+    persist::get_json(TERMS_KEY)
+}
+
+pub fn set_terms(terms: &AcceptedTerms) {
+    persist::set_json(TERMS_KEY, terms);
+}
+
+/// Returns the id of the tab that sends the queued pictures.
+pub fn sender() -> String {
+    persist::get_text(SENDER_KEY)
+}
+
+pub fn set_sender(tab: String) {
+    persist::set_text(SENDER_KEY, tab);
 }

@@ -1,123 +1,171 @@
-//! Uploads the draft. Idempotency keys ensure that retries never add a picture twice.
+//! Uploads one queued picture, and tries again for as long as the cause of a failure may pass.
+//! Idempotency keys ensure that retries never add a picture twice.
 
-use leptos::{prelude::*, task::spawn_local};
-use tilewall_app_logic::contribute::receipt::Receipt;
-use tilewall_shared::api::{Site, Uploaded};
+use gloo::timers::future::TimeoutFuture;
+use js_sys::Date;
+use leptos::prelude::*;
+use tilewall_app_logic::contribute::{
+    draft::{DraftPicture, DraftState},
+    receipt::Receipt,
+    recovery::Recovery,
+};
+use tilewall_shared::api::Uploaded;
+use wasm_bindgen_futures::spawn_local;
 use web_sys::FormData;
 
 use super::{
-    state::{Draft, DraftActivity, DraftCommand},
+    saved,
+    state::{Draft, RetryWait, is_on_hold},
     upload_form,
 };
 use crate::{
-    api::ApiError,
-    browser::random_key,
+    api,
+    guest::is_event,
     problem::Problem,
     receipt::unconfirmed,
-    router,
-    site::{self, site},
-    transfer::{self, TransferControl},
-    ui::toast,
+    site,
+    source::SourceImage,
+    transfer::{self, TransferControl, TransferError},
     words,
 };
 
-impl Draft {
-    /// Uploads the pictures in order until one fails. Does nothing while the draft is busy.
-    pub fn send(self) {
-        let ids: Vec<_> =
-            self.entries.read_untracked().iter().map(|entry| entry.picture.id.clone()).collect();
-        if self.activity.get_untracked().is_some() || ids.is_empty() {
-            return;
-        }
-        // Use the licence and the settings that the page showed when the contributor pressed Send.
-        let site = site();
-        let control = self.new_control();
-        self.problems.set(Vec::new());
-        self.activity.set(Some(DraftActivity::Sending(1, ids.len())));
-        spawn_local(async move {
-            let all = async {
-                for (index, id) in ids.iter().enumerate() {
-                    self.activity.set(Some(DraftActivity::Sending(index + 1, ids.len())));
-                    self.progress.set(0.0);
-                    self.select(id, &control).await?;
-                    self.send_selected(id, &site, &control).await?;
-                }
-                Ok(())
-            };
-            let outcome = all.await;
-            self.activity.set(None);
-            self.show_outcome(outcome.map_err(|problem| match control.abort_signal.aborted() {
-                true => words::STOPPED.into(),
-                false => problem,
-            }));
-        });
-    }
+/// How often a wait checks whether it is over.
+const TICK_MS: u32 = 250;
+/// The time allowed for the settings to be reloaded, after a refusal that they will explain.
+const HOLD_CHECK_MS: u32 = 1000;
 
-    fn show_outcome(self, outcome: Result<(), Problem>) {
-        let is_on_add_page = router::pathname() == "/add";
-        match outcome {
-            Ok(()) => match (&std::mem::take(&mut *self.sent.write())[..], is_on_add_page) {
-                ([receipt], true) => router::navigate(&receipt.url()),
-                (_, true) => router::navigate("/mine"),
-                (sent, false) => toast(&words::Arrived { count: sent.len() }.get()),
-            },
-            Err(cause) => {
-                let problem =
-                    Problem::new(move || words::NotLost { problem: cause.message() }.get());
-                if !is_on_add_page {
-                    toast(&problem.message());
+impl Draft {
+    /// Returns when the picture has arrived or has been refused, or this tab should stop sending it.
+    pub(super) async fn send_picture(self, id: &str, control: &TransferControl) {
+        let (mut form, mut failures) = (None, 0);
+        loop {
+            while is_on_hold() && self.should_send(id, control) {
+                TimeoutFuture::new(TICK_MS).await;
+            }
+            if form.is_none() && self.should_send(id, control) {
+                match self.build_form(id, control).await {
+                    Ok(built) => form = Some(built),
+                    Err(_) if control.abort_signal.aborted() => return,
+                    Err(problem) => return self.skip(id, problem),
                 }
-                let first = self.entries.read_untracked().first().map(|it| it.picture.id.clone());
-                self.enqueue(first.into_iter().map(DraftCommand::Select).collect());
-                self.problems.set(vec![problem]);
-                // Reload the site's settings, since the cause may be a pause or a changed licence.
+            }
+            let picture = saved::picture(id).filter(|_| self.should_send(id, control));
+            let Some((picture, form)) = picture.zip(form.as_ref()) else { return };
+            let TransferError { error, retry_after_s } =
+                match self.upload(&picture, form, control).await {
+                    Ok(receipt) => return self.record_arrival(&picture.key, &receipt),
+                    Err(_) if control.abort_signal.aborted() => return,
+                    Err(failure) => failure,
+                };
+            failures += 1;
+            self.progress.set(0.0);
+            if error.status != 0 {
+                // The cause may be a pause, a new access link or a changed licence.
                 spawn_local(async { _ = site::reload().await });
             }
+            match Recovery::choose(error.status, &error.body.code, retry_after_s, failures) {
+                Recovery::RetryAfter(delay_ms) => {
+                    let is_rate_limit = error.status == 429;
+                    let wait = RetryWait { cause: error.into(), is_rate_limit, seconds_left: 0 };
+                    self.wait_to_retry(wait, delay_ms, &|| self.should_send(id, control)).await;
+                }
+                Recovery::Hold => TimeoutFuture::new(HOLD_CHECK_MS).await,
+                Recovery::Skip => return self.skip(id, error.into()),
+                Recovery::Stop => {
+                    saved::change_state(DraftState::Queued, DraftState::Editable);
+                    return self.report(not_lost(error.into()));
+                }
+            }
         }
     }
 
-    async fn send_selected(
+    /// Ends the wait before the next try.
+    pub fn retry_now(self) {
+        self.wait.set(None);
+    }
+
+    pub(super) fn is_sender(self) -> bool {
+        saved::sender() == *self.tab.read_value()
+    }
+
+    fn should_send(self, id: &str, control: &TransferControl) -> bool {
+        let is_queued =
+            untrack(|| self.picture(id)).is_some_and(|it| it.state == DraftState::Queued);
+        is_queued && self.is_sender() && !control.abort_signal.aborted()
+    }
+
+    async fn wait_to_retry(self, wait: RetryWait, delay_ms: f64, is_wanted: &dyn Fn() -> bool) {
+        let end = Date::now() + delay_ms;
+        self.wait.set(Some(wait));
+        while Date::now() < end && self.wait.read_untracked().is_some() && is_wanted() {
+            let seconds_left = ((end - Date::now()) / 1000.0).ceil() as u32;
+            self.wait.write().iter_mut().for_each(|wait| wait.seconds_left = seconds_left);
+            TimeoutFuture::new(TICK_MS).await;
+        }
+        self.wait.set(None);
+    }
+
+    /// Leaves a picture that cannot be sent in the draft, so that the others can go.
+    fn skip(self, id: &str, problem: Problem) {
+        saved::edit(id, |picture| picture.state = DraftState::Editable);
+        self.report(if saved::picture(id).is_some() { not_lost(problem) } else { problem });
+    }
+
+    async fn build_form(self, id: &str, control: &TransferControl) -> Result<FormData, Problem> {
+        let terms = saved::terms().ok_or(words::UNREADABLE)?;
+        let picture = || saved::picture(id).ok_or(words::UNREADABLE);
+        if !self.is_decoded(id) {
+            self.decoded.set(None);
+            let original = self.load_original(id).await?;
+            if picture()?.frame.is_none() {
+                let form =
+                    upload_form::for_file(&original.file, &self.submission(&picture()?), &terms);
+                return Ok(form.ok_or(words::UNREADABLE)?);
+            }
+            self.set_decoded(id.into(), SourceImage::open(original, control).await?);
+        }
+        self.select(id.into());
+        let source = self.decoded.get_untracked().ok_or(words::UNREADABLE)?.source;
+        let form = upload_form::for_image(&source, &self.submission(&picture()?), &terms).await;
+        Ok(form.ok_or(words::UNREADABLE)?)
+    }
+
+    /// Returns the receipt of the upload with the picture's key, which may be an earlier one.
+    async fn upload(
         self,
-        id: &str,
-        site: &Site,
+        picture: &DraftPicture,
+        form: &FormData,
         control: &TransferControl,
-    ) -> Result<(), Problem> {
-        let (mut picture, selected) =
-            self.picture(id).zip(self.selected.get_untracked()).ok_or(words::UNREADABLE)?;
-        let submission = self.submission(&picture);
-        if self.mark_sent_if_arrived(&picture, control).await {
-            return Ok(());
-        }
-        let form = upload_form::build(&selected.source, &submission, site)
-            .await
-            .ok_or(words::UNREADABLE)?;
-        // The picture was edited after an earlier attempt: withdraw that one and use a new key.
-        if picture.attempt.as_ref().is_some_and(|attempt| *attempt != submission) {
-            unconfirmed::record(&picture.key);
-            unconfirmed::abandon(&picture.key);
-            unconfirmed::spawn_reconcile();
-            picture.key = random_key().ok_or(words::UNREADABLE)?;
-        }
-        // Save the key before sending, so that the upload can still be found after a reload.
-        self.edit(id, |saved| (saved.key, saved.attempt) = (picture.key.clone(), Some(submission)));
-        unconfirmed::record(&picture.key);
-        match post(&form, &picture.key, control).await {
-            Ok(receipt) => self.mark_sent(&picture, receipt),
-            Err(error) => {
-                // Another tab has already uploaded this picture with a different crop.
-                if let ("key_reused", Some(key)) = (error.body.code.as_str(), random_key()) {
-                    self.edit(id, |saved| (saved.key, saved.attempt) = (key, None));
-                    return Err(words::SENT_ELSEWHERE.into());
-                }
-                return Err(error.into());
+    ) -> Result<Receipt, TransferError> {
+        let (submission, key) = (self.submission(picture), &picture.key);
+        let look_up = || unconfirmed::look_up(key, Some(&control.abort_signal));
+        if let Some(attempt) = &picture.attempt {
+            match look_up().await {
+                Ok(Some(receipt)) => return Ok(receipt),
+                // If the earlier upload did arrive, the server would ignore this one's changes.
+                Err(error) if *attempt != submission => return Err(error.into()),
+                _ => {}
             }
         }
-        Ok(())
+        // Save the attempt before sending, so that the upload can still be found after a reload.
+        saved::edit(&picture.id, |saved| saved.attempt = Some(submission));
+        unconfirmed::record(key);
+        match transfer::post("/api/pictures", form, Some(key), control).await {
+            Ok(reply) => Ok(api::parse::<Uploaded>(&transfer::text(&reply).await)?.into()),
+            // The earlier upload arrived only after it was looked up.
+            Err(failure) if failure.error.body.code == "key_reused" => {
+                saved::edit(&picture.id, |saved| saved.attempt = picture.attempt.clone());
+                look_up().await?.ok_or(failure)
+            }
+            Err(failure) => Err(failure),
+        }
     }
 }
 
-async fn post(form: &FormData, key: &str, control: &TransferControl) -> Result<Receipt, ApiError> {
-    let reply = transfer::post("/api/pictures", form, Some(key), control).await?;
-    let uploaded = serde_json::from_str::<Uploaded>(&transfer::text(&reply).await);
-    uploaded.map(Receipt::from).map_err(|_unexpected_json| ApiError::unreadable())
+/// Adds that the draft is kept. The guest's page shows that by itself, and has no crop to mention.
+pub(super) fn not_lost(cause: Problem) -> Problem {
+    if is_event() {
+        return cause;
+    }
+    Problem::new(move || words::NotLost { problem: cause.message() }.get())
 }

@@ -1,224 +1,214 @@
-//! The draft's reactive state, and the edits that apply immediately.
+//! The draft's reactive state.
 
 use std::{collections::VecDeque, rc::Rc};
 
 use leptos::prelude::*;
 use tilewall_app_logic::contribute::{
-    draft::{DraftPicture, Submission},
+    draft::{DraftPicture, DraftState, Submission},
     frame::{CropFrame, CropSizing},
-    overview::Overview,
-    receipt::Receipt,
 };
+use tilewall_shared::api::{PictureId, Site, Uploads};
 use web_sys::{AbortController, File};
 
 use super::saved;
 use crate::{
-    persist,
-    problem::Problem,
-    site::site,
-    source::{OriginalFile, SourceImage, canvas::Canvas},
+    browser::random_key, persist, problem::Problem, site::site, source::SourceImage,
     transfer::TransferControl,
 };
 
+pub(super) const AUTHOR_KEY: &str = "author";
+pub(super) const LINK_KEY: &str = "link";
+
+/// What this tab's worker is doing.
 #[derive(Clone, Copy, PartialEq)]
 pub enum DraftActivity {
-    Opening,
-    /// The one-based position of the picture being uploaded, and the number of pictures in all.
-    Sending(usize, usize),
+    /// It is opening files, and this many are left.
+    Opening(usize),
+    Sending,
 }
 
-#[derive(Clone, Copy)]
+/// The wait between a failed upload and the next try.
+#[derive(Clone)]
+pub struct RetryWait {
+    pub cause: Problem,
+    pub is_rate_limit: bool,
+    pub seconds_left: u32,
+}
+
+#[derive(Clone, Copy, PartialEq)]
 pub enum TextField {
     Caption,
     Author,
     Link,
 }
 
-/// A queued change to the draft's pictures or to the selection. The strings are picture ids.
-pub enum DraftCommand {
-    /// Reopens a picture that an earlier page load saved.
-    Restore(DraftPicture),
-    /// Asks the server whether an upload that got no response has arrived.
-    CheckArrival(String),
-    Add {
-        file: File,
-        select: bool,
-    },
-    Replace {
-        file: File,
-        old: String,
-    },
-    Select(String),
-    Remove(String),
-}
-
-pub struct DraftEntry {
-    pub picture: DraftPicture,
-    pub thumbnail: Canvas,
-    pub(super) original: OriginalFile,
-    pub(super) overview: Overview,
-}
-
-impl DraftEntry {
-    /// Changes the crop, and then chooses it again if it is automatic.
-    pub(super) fn update_frame(&mut self, change: impl FnOnce(CropFrame) -> CropFrame) {
-        self.picture.frame = change(self.picture.frame).arranged(&self.overview);
+impl TextField {
+    /// Returns the field's length limit in characters, or `None` if the wall does not ask for it.
+    pub fn limit(self, site: &Site) -> Option<usize> {
+        match self {
+            Self::Caption => site.asks.caption.then_some(site.limits.caption),
+            Self::Author => site.asks.author.then_some(site.limits.author),
+            Self::Link => site.asks.link.then_some(site.limits.link),
+        }
     }
 }
 
-/// The picture that is open in the cropper.
+/// Work that needs a file to be decoded. Commands run in order, so a slow file cannot finish after
+/// a later one. The strings are picture ids.
+pub enum DraftCommand {
+    Add { file: File, select: bool },
+    Replace { file: File, old: String },
+    Decode(String),
+}
+
+/// The picture that is in the cropper, or is being sent.
 #[derive(Clone)]
-pub struct SelectedPicture {
+pub struct DecodedPicture {
     pub id: String,
     pub source: Rc<SourceImage>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Draft {
-    pub entries: RwSignal<Vec<DraftEntry>, LocalStorage>,
-    pub selected: RwSignal<Option<SelectedPicture>, LocalStorage>,
-    /// The crop frame of the selected picture, or of the last selected one if there is none.
+    /// The pictures, without those that have been removed.
+    pub pictures: Memo<Vec<DraftPicture>>,
+    /// The number of removed pictures that Undo would bring back.
+    pub removed: Memo<usize>,
+    /// The number of pictures that wait to be sent, or are being sent, by any tab.
+    pub queued: Memo<usize>,
+    /// The id of the picture whose caption is shown. Only an empty draft has none.
+    pub selected: Memo<Option<String>>,
+    pub decoded: RwSignal<Option<DecodedPicture>, LocalStorage>,
+    /// The crop frame of the decoded picture, or of the last decoded one if there is none.
     pub frame: Memo<CropFrame>,
     pub activity: RwSignal<Option<DraftActivity>>,
-    /// Whether a command to select another picture is still queued or running.
-    pub is_switching: RwSignal<bool>,
     /// The fraction of the current request that has been sent, from 0 to 1.
     pub progress: RwSignal<f64>,
+    pub wait: RwSignal<Option<RetryWait>>,
     pub problems: RwSignal<Vec<Problem>>,
-    /// The receipts of pictures uploaded since the contributor was last shown their receipts.
-    pub sent: RwSignal<Vec<Receipt>>,
-    author: RwSignal<String>,
-    link: RwSignal<String>,
-    /// The command queue. It is `None` until the saved draft has been queued for restoring.
-    pub(super) commands: StoredValue<Option<VecDeque<DraftCommand>>, LocalStorage>,
+    /// The pictures that have arrived since the contributor was last shown the result, oldest first.
+    pub sent: Memo<Vec<PictureId>>,
+    author: Memo<String>,
+    link: Memo<String>,
+    pub(super) last_selected: RwSignal<String>,
+    pub(super) commands: StoredValue<VecDeque<DraftCommand>, LocalStorage>,
     /// The caption of a picture whose file was lost. The next picture added inherits it.
     pub(super) orphaned_caption: StoredValue<String>,
+    /// A random id for this tab.
+    pub(super) tab: StoredValue<String>,
     abort_controller: StoredValue<Option<AbortController>, LocalStorage>,
 }
 
-const AUTHOR_KEY: &str = "author";
-const LINK_KEY: &str = "link";
-const SIZING_KEY: &str = "size";
-
 impl Draft {
-    pub fn new() -> Self {
-        let entries = RwSignal::new_local(Vec::<DraftEntry>::new());
-        let selected = RwSignal::new_local(None::<SelectedPicture>);
+    pub(super) fn new() -> Self {
+        let all = saved::watch_pictures();
+        let count = |state| {
+            Memo::new(move |_| all.read().iter().filter(|picture| picture.state == state).count())
+        };
+        let pictures = Memo::new(move |_| {
+            Vec::from_iter(all.read().iter().filter(|it| it.state != DraftState::Removed).cloned())
+        });
+        let last_selected = RwSignal::new(String::new());
+        let selected = Memo::new(move |_| {
+            let (pictures, id) = (pictures.read(), last_selected.get());
+            pictures.iter().find(|it| it.id == id).or(pictures.first()).map(|it| it.id.clone())
+        });
+        let decoded = RwSignal::new_local(None::<DecodedPicture>);
         let frame = Memo::new(move |last: Option<&CropFrame>| {
-            let frame = read_selected(entries, selected, |picture| picture.frame);
+            let id = decoded.get().map(|decoded| decoded.id);
+            let frame = id.and_then(|id| pictures.read().iter().find(|it| it.id == id)?.frame);
             frame
                 .or(last.copied())
                 .unwrap_or_else(|| CropFrame::new((1, 1), CropSizing::with_own_aspect(1)))
         });
         Self {
-            entries,
+            pictures,
+            removed: count(DraftState::Removed),
+            queued: count(DraftState::Queued),
             selected,
+            decoded,
             frame,
             activity: RwSignal::new(None),
-            is_switching: RwSignal::new(false),
             progress: RwSignal::new(0.0),
+            wait: RwSignal::new(None),
             problems: RwSignal::new(Vec::new()),
-            sent: RwSignal::new(Vec::new()),
-            author: RwSignal::new(persist::get_text(AUTHOR_KEY)),
-            link: RwSignal::new(persist::get_text(LINK_KEY)),
-            commands: StoredValue::new_local(None),
+            sent: saved::watch_sent(),
+            author: persist::watch_text(AUTHOR_KEY),
+            link: persist::watch_text(LINK_KEY),
+            last_selected,
+            commands: StoredValue::new_local(VecDeque::new()),
             orphaned_caption: StoredValue::new(String::new()),
+            tab: StoredValue::new(random_key().unwrap_or_default()),
             abort_controller: StoredValue::new_local(None),
         }
     }
 
-    pub fn is_sending(self) -> bool {
-        matches!(self.activity.get(), Some(DraftActivity::Sending(..)))
+    pub fn len(self) -> usize {
+        self.pictures.read().len()
     }
 
-    pub fn selected_id(self) -> Option<String> {
-        self.selected.read().as_ref().map(|selected| selected.id.clone())
+    pub fn is_empty(self) -> bool {
+        self.len() == 0
+    }
+
+    /// Returns the number of chosen files that have not become pictures of the draft yet.
+    pub fn unopened(self) -> usize {
+        match self.activity.get() {
+            Some(DraftActivity::Opening(files)) => files,
+            _ => 0,
+        }
+    }
+
+    /// Whether any tab is sending the draft. It cannot be edited meanwhile.
+    pub fn is_sending(self) -> bool {
+        self.queued.get() > 0
+    }
+
+    pub fn is_busy(self) -> bool {
+        self.activity.get().is_some() || self.is_sending()
+    }
+
+    pub fn picture(self, id: &str) -> Option<DraftPicture> {
+        self.pictures.read().iter().find(|picture| picture.id == id).cloned()
+    }
+
+    /// Returns a picture's position in the draft, counting from 1.
+    pub fn number(self, id: &str) -> Option<usize> {
+        Some(self.pictures.read().iter().position(|picture| picture.id == id)? + 1)
+    }
+
+    pub fn selected_number(self) -> usize {
+        self.selected.get().and_then(|id| self.number(&id)).unwrap_or(1)
     }
 
     pub fn text(self, field: TextField) -> String {
         match field {
             TextField::Caption => {
-                read_selected(self.entries, self.selected, |picture| picture.caption.clone())
-                    .unwrap_or_default()
+                let selected = self.selected.get().and_then(|id| self.picture(&id));
+                selected.map(|picture| picture.caption).unwrap_or_default()
             }
             TextField::Author => self.author.get(),
             TextField::Link => self.link.get(),
         }
     }
 
-    /// Sets a text field. All pictures share the author and link, which are saved for later visits.
-    pub fn set_text(self, field: TextField, text: String) {
-        let (signal, key) = match field {
-            TextField::Caption => return self.edit_selected(|entry| entry.picture.caption = text),
-            TextField::Author => (self.author, AUTHOR_KEY),
-            TextField::Link => (self.link, LINK_KEY),
-        };
-        signal.set(text.clone());
-        persist::set_text(key, text);
-    }
-
-    pub fn update_frame(self, change: impl FnOnce(CropFrame) -> CropFrame) {
-        self.edit_selected(|entry| entry.update_frame(change));
-    }
-
-    /// Resizes the selected picture and any not yet viewed, and saves the size for later pictures.
-    pub fn resize(self, sizing: CropSizing) {
-        self.update_frame(|frame| frame.resized(sizing));
-        persist::set_json(SIZING_KEY, &sizing);
-        for entry in self.entries.write().iter_mut().filter(|entry| !entry.picture.seen) {
-            entry.update_frame(|frame| frame.resized(sizing));
-            saved::save(&entry.picture);
-        }
-    }
-
-    /// Aborts the opening or uploading that is in progress.
-    pub fn stop(self) {
-        self.abort_controller.read_value().as_ref().map(AbortController::abort);
-    }
-
-    fn edit_selected(self, change: impl FnOnce(&mut DraftEntry)) {
-        if let Some(id) = untrack(|| self.selected_id().filter(|_| !self.is_sending())) {
-            self.edit_entry(&id, change);
-        }
-    }
-
-    pub(super) fn edit(self, id: &str, change: impl FnOnce(&mut DraftPicture)) {
-        self.edit_entry(id, |entry| change(&mut entry.picture));
-    }
-
-    fn edit_entry(self, id: &str, change: impl FnOnce(&mut DraftEntry)) {
-        if let Some(entry) = self.entries.write().iter_mut().find(|entry| entry.picture.id == id) {
-            change(entry);
-            saved::save(&entry.picture);
-        }
-    }
-
-    pub(super) fn picture(self, id: &str) -> Option<DraftPicture> {
-        let entries = self.entries.read_untracked();
-        entries.iter().map(|entry| &entry.picture).find(|picture| picture.id == id).cloned()
-    }
-
-    /// Returns what to upload with a picture. Text that the wall does not ask for is left out.
     pub(super) fn submission(self, picture: &DraftPicture) -> Submission {
-        let asks = site().asks;
-        let text = |asked: bool, text: String| if asked { text } else { String::new() };
         Submission {
             frame: picture.frame,
-            caption: text(asks.caption, picture.caption.clone()),
-            author: text(asks.author, self.author.get_untracked()),
-            link: text(asks.link, self.link.get_untracked()),
+            caption: picture.caption.clone(),
+            author: self.author.get_untracked(),
+            link: self.link.get_untracked(),
         }
     }
 
-    pub(super) fn remove_entry(self, picture: &DraftPicture) {
-        saved::delete(picture);
-        self.entries.write().retain(|entry| entry.picture.id != picture.id);
-        if untrack(|| self.selected_id()).as_ref() == Some(&picture.id) {
-            self.selected.set(None);
+    pub(super) fn report(self, problem: Problem) {
+        let mut problems = self.problems.write();
+        if problems.iter().all(|other| other.message() != problem.message()) {
+            problems.push(problem);
         }
     }
 
-    /// Resets the progress, and returns a control for the next task, which [`Self::stop`] aborts.
+    /// Resets the progress, and returns a control for the next task, which [`Self::abort`] ends.
     pub(super) fn new_control(self) -> TransferControl {
         let abort_controller = AbortController::new().expect("a browser has AbortController");
         let abort_signal = abort_controller.signal();
@@ -226,22 +216,14 @@ impl Draft {
         self.progress.set(0.0);
         TransferControl { progress: self.progress, abort_signal }
     }
+
+    pub(super) fn abort(self) {
+        self.abort_controller.read_value().as_ref().map(AbortController::abort);
+    }
 }
 
-fn read_selected<T>(
-    entries: RwSignal<Vec<DraftEntry>, LocalStorage>,
-    selected: RwSignal<Option<SelectedPicture>, LocalStorage>,
-    read: impl FnOnce(&DraftPicture) -> T,
-) -> Option<T> {
-    let (entries, selected) = (entries.read(), selected.read());
-    let id = &selected.as_ref()?.id;
-    entries.iter().find(|entry| entry.picture.id == *id).map(|entry| read(&entry.picture))
-}
-
-/// Returns the size that was last chosen, or else the wall's default, within the wall's limit.
-pub(super) fn initial_sizing() -> CropSizing {
+/// Whether sending has to wait for a pause to end, or for the visitor to open a new access link.
+pub fn is_on_hold() -> bool {
     let site = site();
-    let sizing =
-        persist::get_json(SIZING_KEY).unwrap_or(CropSizing::with_own_aspect(site.default_side));
-    CropSizing { side: sizing.side.min(site.limits.side), ..sizing }
+    site.locked || site.uploads == Uploads::Paused
 }

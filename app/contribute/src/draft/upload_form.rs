@@ -1,34 +1,53 @@
 //! Builds the form that uploads one picture.
 
 use js_sys::Array;
-use tilewall_app_logic::contribute::{draft::Submission, plan::Payload};
+use tilewall_app_logic::contribute::{
+    draft::{AcceptedTerms, Submission},
+    plan::Payload,
+};
 use tilewall_shared::{
-    api::Site,
     appearance::RgbaView,
     crop::{Area, FileFormat},
+    grid::Size,
     link::with_scheme,
 };
 use wasm_bindgen::JsValue;
 use web_sys::{Blob, FormData};
 
+use super::{edits::initial_side, state::TextField};
 use crate::{
+    site::site,
     source::{SourceImage, canvas::Canvas},
     transfer,
 };
 
-/// A photograph is sent at the first of these qualities that is within the wall's file size limit.
-const JPEG_QUALITIES: [f64; 3] = [0.92, 0.8, 0.6];
+/// A photograph is sent at the first of these qualities that keeps it small enough.
+const JPEG_QUALITIES: [f64; 3] = [0.92, 0.85, 0.75];
+/// How much larger than the chosen JPEG its copy may be, before a lower quality is tried.
+const MAX_GROWTH: f64 = 1.25;
+/// The last resort for a photograph that exceeds the wall's file size limit.
+const LOWEST_JPEG_QUALITY: f64 = 0.6;
 
-pub async fn build(source: &SourceImage, submission: &Submission, site: &Site) -> Option<FormData> {
-    let (form, frame) = (FormData::new().ok()?, submission.frame);
+/// Builds the form for a file that has not been decoded. The server chooses its crop.
+pub fn for_file(file: &Blob, submission: &Submission, terms: &AcceptedTerms) -> Option<FormData> {
+    let side = if site().cell > 0 { site().cell } else { initial_side() };
+    let form = with_text(Size::new(side, side), submission, terms)?;
+    transfer::attach(&form, file);
+    Some(form)
+}
+
+pub async fn for_image(
+    source: &SourceImage,
+    submission: &Submission,
+    terms: &AcceptedTerms,
+) -> Option<FormData> {
+    let frame = submission.frame?;
+    let form = with_text(frame.size(), submission, terms)?;
     let set = |name: &str, value: &str| _ = form.append_with_str(name, value);
-    set("width", &frame.size().width.to_string());
-    set("height", &frame.size().height.to_string());
-    set("caption", &submission.caption);
-    set("author", &submission.author);
-    set("link", &with_scheme(submission.link.trim()));
-    set("licence", site.licence.as_deref().unwrap_or_default());
-    let plan = source.plan(frame, site);
+    let plan = source.plan(frame, terms.keep);
+    if let Some(time) = source.taken_at.filter(|_| plan.full.is_some()) {
+        set("taken_at", &time.to_string());
+    }
     let file = match plan.payload {
         Payload::Tiles => {
             let canvas = source.render(frame.output_size(), frame.turn, frame.window())?;
@@ -39,7 +58,7 @@ pub async fn build(source: &SourceImage, submission: &Submission, site: &Site) -
         Payload::Copy { area, size, window } => {
             set("window", &format_area(window));
             let canvas = source.render(size, frame.turn, area)?;
-            let copy = encode_copy(&canvas, source.format, site.limits.file_bytes as f64).await;
+            let copy = encode_copy(&canvas, source).await;
             canvas.reset((0, 0));
             copy?
         }
@@ -57,27 +76,58 @@ pub async fn build(source: &SourceImage, submission: &Submission, site: &Site) -
     Some(form)
 }
 
+/// Starts a form with the size, the licence, and the text that the wall asks for.
+fn with_text(size: Size, submission: &Submission, terms: &AcceptedTerms) -> Option<FormData> {
+    let form = FormData::new().ok()?;
+    let set = |name: &str, value: &str| _ = form.append_with_str(name, value);
+    set("width", &size.width.to_string());
+    set("height", &size.height.to_string());
+    set("licence", terms.licence.as_deref().unwrap_or_default());
+    for (field, name, text) in [
+        (TextField::Caption, "caption", &*submission.caption),
+        (TextField::Author, "author", &submission.author),
+        (TextField::Link, "link", &with_scheme(submission.link.trim())),
+    ] {
+        if field.limit(&site()).is_some() {
+            set(name, text);
+        }
+    }
+    Some(form)
+}
+
 /// JavaScript formats the numbers, which keeps Rust's code for that out of the bundle.
 fn format_area(Area { x, y, width, height }: Area) -> String {
     Array::from_iter([x, y, width, height].map(JsValue::from)).join(",").into()
 }
 
 /// Encodes transparency and flat art as PNG, and a photograph as JPEG.
-async fn encode_copy(canvas: &Canvas, original: FileFormat, max_bytes: f64) -> Option<Blob> {
-    // Not reading a JPEG's pixels saves a phone up to 128 MB.
-    let is_photograph = original == FileFormat::Jpeg || {
-        let rgba = canvas.rgba()?;
-        let pixels = RgbaView::new(canvas.size(), &rgba);
-        pixels.is_opaque() && !pixels.is_flat_art() && !pixels.is_pixel_art()
+async fn encode_copy(canvas: &Canvas, source: &SourceImage) -> Option<Blob> {
+    // Not reading the pixels of a camera's file saves a phone up to 128 MB.
+    let is_photograph = match source.format {
+        FileFormat::Jpeg => true,
+        FileFormat::Heif if is_photograph(source.overview.view()) => true,
+        _ => is_photograph(RgbaView::new(canvas.size(), &canvas.rgba()?)),
     };
     if !is_photograph {
         return canvas.png().await;
     }
+    let limit = site().limits.file_bytes as f64;
+    let budget = match source.format {
+        FileFormat::Jpeg => limit.min(source.original.file.size() * MAX_GROWTH),
+        _ => limit,
+    };
     let mut jpeg = None;
     for quality in JPEG_QUALITIES {
-        if jpeg.insert(canvas.jpeg(quality).await?).size() <= max_bytes {
+        if jpeg.insert(canvas.jpeg(quality).await?).size() <= budget {
             break;
         }
     }
-    jpeg
+    match jpeg.filter(|jpeg| jpeg.size() <= limit) {
+        None => canvas.jpeg(LOWEST_JPEG_QUALITY).await,
+        within_limit => within_limit,
+    }
+}
+
+fn is_photograph(pixels: RgbaView) -> bool {
+    pixels.is_opaque() && !pixels.is_flat_art() && !pixels.is_pixel_art()
 }

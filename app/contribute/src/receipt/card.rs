@@ -12,6 +12,7 @@ use super::{
 };
 use crate::{
     parts::{alert, button},
+    site::site,
     text::{common, format},
     ui::{Dialog, Loading, toast},
     words,
@@ -36,7 +37,7 @@ pub fn card(tracker: PictureTracker, extra: impl Fn(bool) -> AnyView + Send + 's
                     Box::new(move || confirming.set(true)),
                 )
             });
-            view! { {status_summary(picture)}<div class="row">{share}{place}{extra(exists)}{withdraw}</div> }
+            view! { {untrack(|| status_summary(picture))}<div class="row">{share}{place}{extra(exists)}{withdraw}</div> }
                 .into_any()
         }
         Some(Err(error)) if is_invalid_receipt(&error) => {
@@ -56,11 +57,13 @@ pub fn card(tracker: PictureTracker, extra: impl Fn(bool) -> AnyView + Send + 's
 }
 
 fn status_summary(picture: Picture) -> AnyView {
-    let [x, y] = [picture.x, picture.y].map(|it| it.unwrap_or_default().to_string());
     let (class, name, meaning) = match picture.status {
-        Status::Pending => ("badge warning", words::PENDING, words::PENDING_MEANS.get()),
+        Status::Pending if share::is_public() => {
+            ("badge warning", words::PENDING, words::PENDING_MEANS.get())
+        }
+        Status::Pending => ("badge warning", words::PENDING, words::PENDING_MEANS_PRIVATE.get()),
         Status::Approved => ("badge success", words::APPROVED, words::APPROVED_MEANS.get()),
-        Status::Placed => ("badge success", words::PLACED, words::PlacedMeans { x, y }.get()),
+        Status::Placed => ("badge success", words::PLACED, String::new()),
         Status::Rejected => ("badge error", words::REJECTED, words::REJECTED_MEANS.get()),
         Status::Quarantined if picture.x.is_none() => {
             ("badge error", words::REJECTED, words::REJECTED_MEANS.get())
@@ -71,7 +74,10 @@ fn status_summary(picture: Picture) -> AnyView {
         Status::Erased => ("badge", words::ERASED, words::ERASED_MEANS.get()),
     };
     let number = words::Number { number: picture.id.0 }.get();
-    let facts = format!("{number} · {} · {}", picture.size(), format::date(picture.created_at));
+    // Where every picture has the same size, or the wall's settings are hidden, the size is left out.
+    let has_size = site().cell == 0 && !site().locked;
+    let size = if has_size { format!(" · {}", picture.size()) } else { String::new() };
+    let facts = format!("{number}{size} · {}", format::date(picture.created_at));
     let title =
         picture.caption.unwrap_or_else(|| words::PictureNumber { number: picture.id }.get());
     let reason = picture
@@ -80,7 +86,7 @@ fn status_summary(picture: Picture) -> AnyView {
     view! {
         <div class="row"><span class=class>{name}</span><span class="muted small">{facts}</span></div>
         <h2 dir="auto">{title}</h2>
-        <p class="muted">{meaning}</p>
+        {(!meaning.is_empty()).then(|| view! { <p class="muted">{meaning}</p> })}
         {reason}
     }
     .into_any()

@@ -10,28 +10,28 @@ use super::{
     requests::{self, is_invalid_receipt},
     saved,
     tracker::PictureTracker,
-    unconfirmed,
 };
 use crate::{
-    parts::{add_another, alert, button, link},
+    draft::Draft,
+    draft_status::draft_progress,
+    parts::{add_another, alert, button, can_add, link, shown_if},
     problem::Problem,
     router,
-    site::set_page_title,
+    site::{set_page_title, site},
     text::common,
-    ui::{Empty, Loading, accepts_uploads},
+    ui::{Empty, Loading},
     words,
 };
 
 /// The number of receipts shown at a time. Each one costs two requests.
 const RECEIPTS_PER_PAGE: usize = 20;
 
-pub fn page(fragment: String) -> AnyView {
+pub fn page(draft: Draft, fragment: String) -> AnyView {
     Effect::new(|| set_page_title(Some(&common::MINE.get())));
     let (problem, is_loaded) = (RwSignal::new(None), RwSignal::new(false));
     let has_link = !fragment.is_empty();
     spawn_local(async move {
         let imported = import_receipts(&fragment).await;
-        unconfirmed::reconcile().await;
         match imported {
             Ok(true) if has_link && !is_loaded.is_disposed() => router::replace("/mine"),
             Ok(_) => {}
@@ -39,31 +39,35 @@ pub fn page(fragment: String) -> AnyView {
         }
         is_loaded.try_set(true);
     });
-    let receipts = Memo::new(move |_| (is_loaded.get() || !has_link).then(saved::all));
-    let body = move || match receipts.get() {
-        None => view! { <Loading /> }.into_any(),
-        Some(receipts) if receipts.is_empty() => {
-            let add =
-                || accepts_uploads().then(|| link("button primary", "/add".into(), common::ADD));
-            view! { <Empty title=words::NONE_YET>{add}</Empty> }.into_any()
-        }
-        Some(receipts) => {
-            let parts: Vec<_> =
-                receipts.iter().map(|it| format!("{}.{}", it.id, it.secret)).collect();
-            let path = format!("/mine#{}", parts.join(","));
-            untrack(|| {
-                (backup_card(words::KEEP_RECEIPTS, &path, false), entries(receipts)).into_any()
-            })
-        }
+    let receipts = saved::watch();
+    let is_ready = move || is_loaded.get() || !has_link;
+    let has_receipts = move || is_ready() && !receipts.read().is_empty();
+    let empty = || {
+        let add = shown_if(can_add, || link("button primary", "/add".into(), common::ADD));
+        view! { <Empty title=words::NONE_YET>{add}</Empty> }.into_any()
     };
     view! {
         <div class="page narrow stack">
             <div class="page-head">
                 <h1>{common::MINE}</h1>
-                {move || receipts.get().filter(|all| !all.is_empty()).map(|_| add_another())}
+                {shown_if(has_receipts, add_another)}
             </div>
             {move || problem.get().map(|problem: Problem| alert(problem.message()))}
-            {body}
+            {draft_progress(draft)}
+            {shown_if(move || !draft.is_empty() && !draft.is_busy(), move || unsent_notice(draft))}
+            {shown_if(move || !is_ready(), || view! { <Loading /> }.into_any())}
+            {shown_if(move || is_ready() && !has_receipts() && !draft.is_sending(), empty)}
+            {shown_if(has_receipts, move || entries(receipts))}
+        </div>
+    }
+    .into_any()
+}
+
+fn unsent_notice(draft: Draft) -> AnyView {
+    view! {
+        <div class="notice with-action">
+            <span>{move || words::Unsent { count: draft.len() }.get()}</span>
+            {shown_if(|| !site().locked, || link("button small", "/add".into(), words::SEE_UNSENT))}
         </div>
     }
     .into_any()
@@ -86,27 +90,31 @@ async fn import_receipts(fragment: &str) -> Result<bool, Problem> {
     if all_valid { Ok(all_persisted) } else { Err(words::BAD_RECEIPTS.into()) }
 }
 
-/// Renders one page of receipts, and a button that expands into the next page.
-fn entries(mut receipts: Vec<Receipt>) -> AnyView {
-    let rest = receipts.split_off(RECEIPTS_PER_PAGE.min(receipts.len()));
-    let opened = RwSignal::new(rest.is_empty());
-    let more = move || match opened.get() {
-        true => (!rest.is_empty()).then(|| entries(rest.clone())),
-        false => Some(button("button", words::SHOW_MORE, Box::new(move || opened.set(true)))),
+/// Renders the newest receipts, and a button that shows more.
+fn entries(receipts: Memo<Vec<Receipt>>) -> AnyView {
+    let backup = move || {
+        let parts =
+            Vec::from_iter(receipts.read().iter().map(|it| format!("{}.{}", it.id, it.secret)));
+        untrack(|| backup_card(words::KEEP_RECEIPTS, &format!("/mine#{}", parts.join(",")), false))
     };
-    (receipts.into_iter().map(entry).collect::<Vec<_>>(), more).into_any()
+    let limit = RwSignal::new(RECEIPTS_PER_PAGE);
+    let shown = move || Vec::from_iter(receipts.get().into_iter().take(limit.get()));
+    let more = move || {
+        button("button", words::SHOW_MORE, Box::new(move || *limit.write() += RECEIPTS_PER_PAGE))
+    };
+    view! {
+        {backup}
+        <For each=shown key=|receipt| receipt.secret.clone() children=entry />
+        {shown_if(move || limit.get() < receipts.read().len(), more)}
+    }
+    .into_any()
 }
 
 fn entry(receipt: Receipt) -> AnyView {
-    let forgotten = RwSignal::new(false);
     let tracker = PictureTracker::start(receipt);
-    let forget = move || {
-        saved::forget(&tracker.receipt.get_value());
-        forgotten.set(true);
-    };
-    let extra = move |exists| match exists {
+    let forget = move || saved::forget(&tracker.receipt.get_value());
+    card(tracker, move |exists| match exists {
         true => link("button quiet", tracker.receipt.get_value().url(), words::RECEIPT),
         false => button("button", words::FORGET, Box::new(forget)),
-    };
-    view! { <div hidden=move || forgotten.get()>{card(tracker, extra)}</div> }.into_any()
+    })
 }

@@ -7,8 +7,10 @@ pub mod list;
 pub mod page;
 mod placed_notice;
 mod requests;
-mod saved;
+pub mod saved;
 mod share;
 mod thumbnail;
 mod tracker;
 pub mod unconfirmed;
+
+pub use self::{thumbnail::Thumbnail, tracker::PictureTracker};

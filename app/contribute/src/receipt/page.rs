@@ -4,11 +4,11 @@ use leptos::prelude::*;
 use tilewall_app_logic::contribute::receipt::Receipt;
 use tilewall_shared::{api::PictureId, status::Status};
 
-use super::{backup::backup_card, card::card, saved, share, tracker::PictureTracker, unconfirmed};
+use super::{backup::backup_card, card::card, saved, share, tracker::PictureTracker};
 use crate::{
     parts::{add_another, link},
     router,
-    site::set_page_title,
+    site::{set_page_title, site},
     text::common,
     words,
 };
@@ -16,11 +16,8 @@ use crate::{
 /// Renders the page. If `secret` is empty, the receipt saved in this browser is used.
 pub fn page(id: &str, secret: String) -> AnyView {
     Effect::new(|| set_page_title(Some(&words::YOUR_PICTURE.get())));
-    unconfirmed::spawn_reconcile();
     let id = PictureId(id.parse().unwrap_or(0));
-    let remembered = saved::all()
-        .into_iter()
-        .find(|known| known.id == id && (secret.is_empty() || secret == known.secret));
+    let remembered = saved::find(id).filter(|known| secret.is_empty() || secret == known.secret);
     // A saved receipt's link is shown without waiting for the server, in case the connection drops.
     let is_known = remembered.is_some();
     let receipt = remembered.unwrap_or(Receipt { id, secret });
@@ -34,7 +31,7 @@ pub fn page(id: &str, secret: String) -> AnyView {
         }
     });
     let share_card = move || {
-        (status.get() == Some(Status::Placed)).then(|| {
+        (status.get() == Some(Status::Placed) && share::is_public()).then(|| {
             view! { <figure class="card share">{share::card_image(id)}{share::save_card(id)}</figure> }
         })
     };
@@ -47,7 +44,7 @@ pub fn page(id: &str, secret: String) -> AnyView {
             {card(tracker, |_| ().into_any())}
             {share_card}
             {move || is_valid.get().then(|| backup_card(words::KEEP_RECEIPT, &url, true))}
-            <div class="row">{link("button", "/".into(), common::TO_THE_WALL)}</div>
+            <div class="row" hidden=|| site().locked>{link("button", "/".into(), common::TO_THE_WALL)}</div>
         </div>
     }
     .into_any()

@@ -10,7 +10,7 @@ use wasm_bindgen::prelude::wasm_bindgen;
 use super::{
     backoff::PollBackoff,
     requests::{self, is_invalid_receipt},
-    saved, share, unconfirmed,
+    saved, share,
 };
 use crate::{
     browser::is_within,
@@ -30,6 +30,9 @@ thread_local! {
 /// Turns the notice on or off. `public/start.js` calls this on every navigation.
 #[wasm_bindgen]
 pub fn show_placed_notice(on_the_wall: bool) {
+    if on_the_wall {
+        crate::resume_draft();
+    }
     ON_THE_WALL.with(|cell| match cell.get() {
         Some(signal) => signal.set(on_the_wall),
         None => {
@@ -45,9 +48,8 @@ pub fn show_placed_notice(on_the_wall: bool) {
 fn notice() -> AnyView {
     let placed = RwSignal::new(Vec::new());
     spawn_local(async move {
-        unconfirmed::reconcile().await;
         let mut backoff = PollBackoff::new();
-        while poll_awaited(placed).await == Some(true) {
+        while poll_awaited(placed).await.is_some() {
             backoff.wait().await;
         }
     });
@@ -58,9 +60,9 @@ fn notice() -> AnyView {
     view! { <div role="status">{card}</div> }.into_any()
 }
 
-/// Polls the awaited pictures, and adds those now on the wall to `placed`. Returns whether any were
-/// awaited, or `None` if the visitor has left the wall's page.
-async fn poll_awaited(placed: RwSignal<Vec<Picture>>) -> Option<bool> {
+/// Polls the awaited pictures, and adds those now on the wall to `placed`. Returns `None` if the
+/// visitor has left the wall's page.
+async fn poll_awaited(placed: RwSignal<Vec<Picture>>) -> Option<()> {
     let awaited = saved::awaited();
     let mut receipts = saved::all();
     receipts.retain(|receipt| awaited.contains(&receipt.id));
@@ -76,7 +78,7 @@ async fn poll_awaited(placed: RwSignal<Vec<Picture>>) -> Option<bool> {
         }
         saved::set_awaited(receipt.id, false);
     }
-    Some(!receipts.is_empty())
+    placed.try_with_untracked(|_| ())
 }
 
 fn card(newest: &Picture, count: usize, close: impl Fn() + Copy + 'static) -> AnyView {
@@ -89,7 +91,7 @@ fn card(newest: &Picture, count: usize, close: impl Fn() + Copy + 'static) -> An
     };
     view! {
         <aside class="card placed-news" aria-label=title.clone() on:click=close_after_link>
-            {share::card_image(newest.id)}
+            {share::is_public().then(|| share::card_image(newest.id))}
             <div class="placed-news-head">
                 <h2>{title.clone()}</h2>
                 {icon_button(icon::CLOSE, common::CLOSE, close)}

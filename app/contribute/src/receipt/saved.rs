@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use leptos::prelude::*;
 use tilewall_app_logic::contribute::receipt::Receipt;
 use tilewall_shared::api::PictureId;
 
@@ -18,6 +19,16 @@ pub fn all() -> Vec<Receipt> {
     let mut all: Vec<_> = lines.split('\n').filter_map(|line| Receipt::parse(line, ' ')).collect();
     all.sort_by_key(|receipt| Reverse(receipt.id));
     all
+}
+
+/// Follows the saved receipts, whichever tab adds or forgets one.
+pub fn watch() -> Memo<Vec<Receipt>> {
+    let text = persist::watch_text(RECEIPTS_KEY);
+    Memo::new(move |_| text.with(|_| all()))
+}
+
+pub fn find(id: PictureId) -> Option<Receipt> {
+    all().into_iter().find(|receipt| receipt.id == id)
 }
 
 /// Saves the receipt, and returns whether it will survive a reload.

@@ -1,16 +1,24 @@
 //! Buttons and images for sharing a picture publicly. None of them contains its receipt.
+//! A private wall offers none, since its pictures' URLs open only for people who have the access link.
 
 use leptos::prelude::*;
-use tilewall_shared::api::{Picture, PictureId};
+use tilewall_shared::{
+    api::{Picture, PictureId},
+    settings::Access,
+};
 
 use crate::{
-    parts::{button, download, link},
+    parts::{button, download, link, shown_if},
     router,
     site::site,
     text::common,
     ui::{can_share, share},
     words,
 };
+
+pub fn is_public() -> bool {
+    site().access == Access::Public && !site().locked
+}
 
 pub fn share_button(picture: &Picture) -> AnyView {
     let (id, caption) = (picture.id, picture.caption.clone());
@@ -19,11 +27,11 @@ pub fn share_button(picture: &Picture) -> AnyView {
         share(&title, router::shareable_url(&format!("/p/{id}")));
     };
     let label = if can_share() { words::SHARE } else { common::COPY_LINK };
-    button("button primary", label, Box::new(share))
+    shown_if(is_public, move || button("button primary", label, Box::new(share.clone())))
 }
 
 pub fn view_link(id: PictureId) -> AnyView {
-    link("button", format!("/p/{id}"), words::SEE_IT)
+    shown_if(|| !site().locked, move || link("button", format!("/p/{id}"), words::SEE_IT))
 }
 
 /// Renders the link preview image, which shows a placed picture among its neighbours.

@@ -1,14 +1,20 @@
 //! Checks a chosen file and decodes it, in the browser or on the server.
 
+use std::rc::Rc;
+
 use js_sys::{Array, Promise, Uint8Array};
-use tilewall_app_logic::contribute::inspect::{Inspection, inspect};
-use tilewall_shared::crop::{FileFormat, RotateFlip, Timeline};
+use tilewall_app_logic::contribute::inspect::{Inspection, inspect, is_video};
+use tilewall_shared::{
+    crop::{FileFormat, RotateFlip, Timeline},
+    taken::TakenAt,
+};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, BlobPropertyBag, FormData, HtmlImageElement, Url};
 
 use super::{
     animation::Animation,
     canvas::{self, Canvas},
+    encode_thumbnail,
     mipmap::Mipmap,
 };
 use crate::{
@@ -24,7 +30,8 @@ const SVG_SIDE: f64 = 2048.0;
 /// A file that is a picture, and is within the wall's size limit.
 pub struct CheckedFile {
     pub format: FileFormat,
-    pub animation: Option<Animation>,
+    pub animation: Option<Rc<Animation>>,
+    pub taken_at: Option<TakenAt>,
     /// The file, modified so that all browsers decode it alike.
     blob: Blob,
     orientation: RotateFlip,
@@ -33,13 +40,15 @@ pub struct CheckedFile {
 
 impl CheckedFile {
     pub async fn read(file: &Blob) -> Result<Self, Problem> {
+        // A video is usually over the size limit as well, which is the less helpful reason.
+        let head = file.slice_with_i32_and_i32(0, FileFormat::HEAD_BYTES as i32);
+        if is_video(&read_bytes(&head.map_err(|_browser_error| words::UNREADABLE)?).await?) {
+            return Err(words::IS_VIDEO.into());
+        }
         if file.size() > site().limits.file_bytes as f64 {
             return Err(Problem::of(words::FileTooLarge { megabytes: megabyte_limit() }));
         }
-        let bytes = JsFuture::from(file.array_buffer())
-            .await
-            .map_err(|_browser_error| words::UNREADABLE)?;
-        let mut bytes = Uint8Array::new(&bytes).to_vec();
+        let mut bytes = read_bytes(file).await?;
         let format = FileFormat::detect(&bytes).ok_or(words::NOT_A_PICTURE)?;
         let inspection = inspect(format, &mut bytes);
         let orientation = match inspection {
@@ -47,13 +56,35 @@ impl CheckedFile {
             Inspection::Orientation(turn) => turn,
             Inspection::BrowserSafe | Inspection::NeedsServer => RotateFlip::NONE,
         };
-        let blob = to_blob(&bytes, format).ok_or(words::UNREADABLE)?;
-        let animation =
-            Timeline::of(&bytes).and_then(|timeline| Animation::new(&blob, orientation, &timeline));
+        // Copying a photograph that `inspect` has not modified would only fill the phone's memory.
+        let blob = match format {
+            FileFormat::Jpeg | FileFormat::Heif => file.slice().ok(),
+            _ => to_blob(&bytes, format),
+        };
+        let blob = blob.ok_or(words::UNREADABLE)?;
+        let animation = Timeline::of(&bytes)
+            .and_then(|timeline| Animation::new(&blob, orientation, &timeline))
+            .map(Rc::new);
         // A canvas can draw only an animation's first frame, which may be blank. The server returns
         // the frame that it would choose for the tiles.
         let needs_server = inspection == Inspection::NeedsServer || animation.is_some();
-        Ok(Self { format, animation, blob, orientation, needs_server })
+        Ok(Self {
+            format,
+            animation,
+            taken_at: TakenAt::from_file(&bytes),
+            blob,
+            orientation,
+            needs_server,
+        })
+    }
+
+    /// Makes a thumbnail of a file that the server must decode, if the browser can show it at all.
+    pub async fn rough_thumbnail(&self) -> Option<Blob> {
+        encode_thumbnail(
+            &decode_bitmap(&self.blob, self.orientation).await?,
+            self.format == FileFormat::Jpeg,
+        )
+        .await
     }
 
     /// Returns `None` if the server must decode the file.
@@ -78,6 +109,11 @@ impl CheckedFile {
         }
         Ok(decode_bitmap(&self.blob, self.orientation).await)
     }
+}
+
+async fn read_bytes(file: &Blob) -> Result<Vec<u8>, Problem> {
+    let bytes = JsFuture::from(file.array_buffer()).await;
+    Ok(Uint8Array::new(&bytes.map_err(|_browser_error| words::UNREADABLE)?).to_vec())
 }
 
 /// Returns the file size limit in MB, or in MiB if it is a whole number of those.
@@ -128,5 +164,7 @@ fn rasterise_svg(image: &HtmlImageElement) -> Option<Mipmap> {
 pub async fn decode_on_server(file: &Blob, control: &TransferControl) -> Result<Blob, Problem> {
     let form = FormData::new().map_err(|_browser_error| words::UNREADABLE)?;
     transfer::attach(&form, file);
-    Ok(transfer::post("/api/previews", &form, None, control).await?)
+    transfer::post("/api/previews", &form, None, control)
+        .await
+        .map_err(|failure| failure.error.into())
 }

@@ -90,6 +90,7 @@ impl Mipmap {
         self.scratch.reset((width * 2, height * 2));
         self.draw_level(&self.scratch, turn, cut, true);
         canvas.draw_stretched(&self.scratch.element);
+        self.scratch.reset((0, 0));
     }
 
     /// Draws with the Lanczos filter. The transparent margins are left out of the filter, so the

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use tilewall_shared::{
     crop::{Area, Crop, Pixels, RotateFlip, size_for_aspect_ratio},
     grid::{Size, TILE_PX},
+    settings::CellFit,
 };
 
 use super::overview::Overview;
@@ -168,6 +169,18 @@ impl CropFrame {
 
     pub fn resized(self, sizing: CropSizing) -> Self {
         self.refit(Self { sizing, ..self })
+    }
+
+    /// Gives the picture the square footprint of a wall's cell. Unless the contributor has
+    /// positioned the picture, it is fitted as the wall's owner chose.
+    pub fn in_cell(self, cell: u32, fit: CellFit) -> Self {
+        let sizing = CropSizing::exactly(Size::new(cell, cell));
+        let frame = if self.sizing == sizing { self } else { self.resized(sizing) };
+        match (frame.framing, fit) {
+            (Framing::Automatic, CellFit::Fill) => frame.filled(),
+            (Framing::Automatic, CellFit::Fit) => frame.fitted(),
+            _ => frame,
+        }
     }
 
     /// Brings `next` back within the zoom and pan limits. A fitted picture stays fitted.

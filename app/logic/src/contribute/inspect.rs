@@ -40,6 +40,13 @@ pub fn inspect(format: FileFormat, file: &mut [u8]) -> Inspection {
     }
 }
 
+/// Recognises the containers of common videos: MP4, QuickTime, WebM and AVI.
+pub fn is_video(head: &[u8]) -> bool {
+    let has = |at: usize, magic: &[u8]| head.get(at..at + magic.len()) == Some(magic);
+    let is_container = has(4, b"ftyp") || has(0, b"\x1a\x45\xdf\xa3") || has(8, b"AVI ");
+    is_container && FileFormat::detect(head).is_none()
+}
+
 /// Searches backwards, because end markers are found soonest that way.
 fn contains(file: &[u8], needle: &[u8]) -> bool {
     file.windows(needle.len()).rev().any(|part| part == needle)
@@ -150,6 +157,13 @@ mod tests {
         assert_eq!(inspected(b"cICP\x09\x10\0\x01"), Inspection::NeedsServer);
         assert_eq!(inspected(b"gAMA\0\0\xb1\x8f"), Inspection::BrowserSafe);
         assert_eq!(inspected(b"gAMA\0\x01\x86\xa0"), Inspection::NeedsServer);
+    }
+
+    #[test]
+    fn a_video_is_told_from_a_photograph_in_the_same_container() {
+        assert!(is_video(b"\0\0\0\x14ftypqt  \0\0\0\0qt  "));
+        assert!(!is_video(b"\0\0\0\x14ftypheic\0\0\0\0mif1"));
+        assert!(!is_video(b"Dear diary"));
     }
 
     #[test]

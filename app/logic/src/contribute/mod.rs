@@ -7,3 +7,4 @@ pub mod inspect;
 pub mod overview;
 pub mod plan;
 pub mod receipt;
+pub mod recovery;

@@ -25,7 +25,7 @@ impl Overview {
         automatic::choose_window(self.turned(turn).view(), picture, shape)
     }
 
-    fn view(&self) -> RgbaView<'_> {
+    pub fn view(&self) -> RgbaView<'_> {
         RgbaView::new(self.size, &self.rgba)
     }
 

@@ -1,7 +1,11 @@
 //! Decides what is uploaded for a picture, and what the wall will publish beside its tiles. The
 //! previews and the upload follow the same plan, so they cannot disagree.
 
-use tilewall_shared::crop::{Area, Pixels, reduced_to};
+use serde::{Deserialize, Serialize};
+use tilewall_shared::{
+    api::Site,
+    crop::{Area, Pixels, reduced_to},
+};
 
 use super::frame::CropFrame;
 
@@ -13,11 +17,17 @@ pub fn fits_canvas((width, height): Pixels) -> bool {
 }
 
 /// The wall's settings for what it keeps beside the tiles.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct KeepSettings {
     /// The long side of a full picture, or 0 to keep none of a still picture.
     pub pixels: u32,
     pub animations: bool,
+}
+
+impl KeepSettings {
+    pub fn of(site: &Site) -> Self {
+        Self { pixels: site.keep_pixels, animations: site.animations }
+    }
 }
 
 /// What the browser has of a chosen file.

@@ -82,3 +82,14 @@ fn only_moving_or_zooming_trims_the_picture_and_fill_or_fit_undoes_that() {
     assert!(!moved.filled().is_trimmed() && !moved.fitted().is_trimmed());
     assert_eq!(moved.filled().arranged(&overview).window(), frame.window());
 }
+
+#[test]
+fn a_cell_is_square_and_has_margins_only_if_the_wall_fits_its_pictures() {
+    let (frame, overview) = drawing(10..190);
+    let in_cell = |frame: CropFrame, fit| frame.in_cell(4, fit).arranged(&overview);
+    assert_eq!(in_cell(frame, CellFit::Fill).size(), Size::new(4, 4));
+    assert_eq!(in_cell(frame, CellFit::Fill).window(), square(50.0, 0.0, 100.0));
+    assert_eq!(in_cell(frame, CellFit::Fit).window(), square(0.0, -50.0, 200.0));
+    let moved = in_cell(frame, CellFit::Fill).moved(-0.2, 0.0);
+    assert_eq!(in_cell(moved, CellFit::Fit), moved);
+}

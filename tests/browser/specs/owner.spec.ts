@@ -32,6 +32,7 @@ test("an owner goes from the set-up link to a branded wall with imported photos,
   const panel = new Panel(page);
   await page.goto(/http\S+join#\S+/.exec(server.output)![0]);
   await panel.enter("Ann", PASSWORD, "Make account");
+  await expect(page.getByLabel("The wall's name")).toBeFocused();
   await page.getByLabel("The wall's name").fill("Harbour Days");
   // An answer for one kind of wall does not stay behind for another.
   await page.getByLabel("The licence that contributors grant").fill("CC0");
@@ -178,6 +179,7 @@ test("an archive's owner sees the licence at set-up and can change it, and the p
   await page.goto("/moderate/set-up");
   const licence = page.getByLabel("The licence that contributors grant");
   await expect(licence).toHaveValue("CC BY 4.0");
+  await expect(page.getByLabel("The wall's name")).toBeFocused();
   await licence.fill("CC0");
   await panel.button("Open the wall").click();
   await expect(page.getByLabel("The wall's name")).toHaveAttribute("aria-invalid", "true");

@@ -99,7 +99,8 @@ async fn the_first_picture_is_told_at_once_and_the_rest_together_by_one_node() {
     let taken = &receiver.state.lock().unwrap().taken;
     assert!(!format!("{taken:?}").contains("unreviewed"));
     let (headers, body) = &taken[0];
-    let plain = "<!channel> & co: 1 picture is waiting for review. https://wall.test/moderate";
+    let plain =
+        "<!channel> & co: 1 picture is waiting for review. https://wall.test/moderate/review";
     assert_eq!((&body["content"], &body["message"]), (&json!(plain), &json!(plain)));
     assert!(body["text"].as_str().unwrap().starts_with("&lt;!channel&gt; &amp; co: "));
     assert_eq!(body["allowed_mentions"], json!({ "parse": [] }));

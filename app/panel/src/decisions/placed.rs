@@ -57,7 +57,7 @@ pub fn PlacedActions(
     };
     view! {
         <Button class="small danger" on_press=move || removing.set(true)>{words::REMOVE}</Button>
-        <QuarantineButton id on_takedown />
+        <QuarantineButton id on_takedown=move |resolution| _ = on_takedown.try_run(resolution) />
         <Button on_press=move || editing.set(true)>{words::EDIT_TEXT}</Button>
         {strip_buttons}
         <UploaderButton id on_ban=changed />
@@ -68,17 +68,24 @@ pub fn PlacedActions(
 }
 
 /// The quarantine button. It has its own task, so that another button's request never disables it.
+/// The request may outlast the button, and `on_takedown` is still called then.
 #[component]
-pub fn QuarantineButton(id: PictureId, on_takedown: Callback<Resolution>) -> impl IntoView {
+pub fn QuarantineButton(
+    id: PictureId,
+    on_takedown: impl Fn(Resolution) + Clone + Send + Sync + 'static,
+) -> impl IntoView {
     let task = Task::default();
-    let quarantine = move || async move {
-        let decided = outbox::deliver(Decision::new(vec![id], Action::Quarantine)).await?;
-        // Only an erased picture cannot be quarantined. It is off the wall too, so report success.
-        let resolution = Resolution::from_decision(words::QUARANTINED, &decided)
-            .unwrap_or_else(|ErrorMessage(text)| Resolution { text, undo: None });
-        let entry = decided.entry.filter(|_| session::is_admin());
-        on_takedown.try_run(resolution.with_undo(entry, LogKind::Quarantine));
-        Ok(())
+    let quarantine = move || {
+        let on_takedown = on_takedown.clone();
+        async move {
+            let decided = outbox::deliver(Decision::new(vec![id], Action::Quarantine)).await?;
+            // Only an erased picture cannot be quarantined. It is off the wall too, so report success.
+            let resolution = Resolution::from_decision(words::QUARANTINED, &decided)
+                .unwrap_or_else(|ErrorMessage(text)| Resolution { text, undo: None });
+            let entry = decided.entry.filter(|_| session::is_admin());
+            on_takedown(resolution.with_undo(entry, LogKind::Quarantine));
+            Ok(())
+        }
     };
     let label = move || if task.is_busy() { words::QUARANTINING } else { words::QUARANTINE }.get();
     view! { <Button class="small danger" task on_press=move || task.run(quarantine())>{label}</Button> }

@@ -65,7 +65,7 @@ pub fn QuickActions(#[prop(into)] picture: Signal<Picture>, task: Task) -> impl 
             {offered.map(|(label, decision)| view! { <DecisionButton label decision question task /> })}
             {is_visible.then(|| view! {
                 <DecisionButton label=words::BLOCK decision=block headline=words::BLOCKED task />
-                <QuarantineButton id on_takedown=Callback::new(|resolution: Resolution| toast(&resolution.text)) />
+                <QuarantineButton id on_takedown=|resolution: Resolution| toast(&resolution.text) />
             })}
             {(is_down && session::is_admin())
                 .then(|| view! { <Button class="small danger" task on_press=erase>{words::ERASE}</Button> })}

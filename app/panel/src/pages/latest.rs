@@ -113,7 +113,7 @@ fn ChosenPicture(
     let text = view! { <PictureText picture=picture.clone() /> };
     // A removal can outlast this dialog, so its result goes straight to the page.
     let report = move |resolution| _ = on_takedown.try_run((picture.clone(), resolution));
-    let on_quarantine = Callback::new(report.clone());
+    let on_quarantine = report.clone();
     let remove = move || {
         let report = report.clone();
         task.run(async move {

@@ -1,8 +1,8 @@
 //! The set-up page, where the first admin names the wall and says what it is for.
 
 use leptos::prelude::*;
-use tilewall_app_common::router;
-use tilewall_shared::settings::{Key, Settings, WallKind};
+use tilewall_app_common::{router, site::site};
+use tilewall_shared::settings::{Access, Key, Settings, WallKind};
 
 use super::settings::{self, SettingField, SettingsDraft};
 use crate::{
@@ -51,8 +51,11 @@ fn SetUpForm(draft: SettingsDraft) -> impl IntoView {
             <Show when=move || draft.text(Key::Kind) == "archive">
                 <SettingField draft key=Key::Licence wording=(words::CONFIRM_LICENCE, Some(words::CONFIRM_LICENCE_HINT)) />
             </Show>
-            <Show when=move || draft.text(Key::Kind) == "event">
+            // Another kind must not open a private wall without saying so.
+            <Show when=move || draft.text(Key::Kind) == "event" || site().access == Access::Link>
                 <SettingField draft key=Key::Access wording=(words::WHO_MAY_SEE, None) />
+            </Show>
+            <Show when=move || draft.text(Key::Kind) == "event">
                 <SettingField draft key=Key::Review wording=(words::APPEAR_AT_ONCE, None) />
                 <SlowVenueField draft />
             </Show>

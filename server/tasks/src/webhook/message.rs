@@ -20,7 +20,7 @@ impl Message {
         address: Option<&str>,
     ) -> Self {
         let (sentence, page) = match topic {
-            NoticeTopic::Waiting => (server::WebhookWaiting { count }.into(), ""),
+            NoticeTopic::Waiting => (server::WebhookWaiting { count }.into(), "/review"),
             NoticeTopic::Reports => (server::WebhookReports { count }.into(), "/reports"),
             NoticeTopic::Quarantine => (server::WebhookQuarantine { count }.into(), "/quarantine"),
             NoticeTopic::LowDisk => (server::WEBHOOK_LOW_DISK.into(), "/status"),

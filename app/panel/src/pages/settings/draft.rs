@@ -37,6 +37,9 @@ struct SettingEdit {
     text: String,
     /// The saved value when editing began, used to detect another admin's concurrent change.
     base: String,
+    /// Whether the wall had pictures at the time, which decides what a change of kind brings.
+    #[serde(default)]
+    had_pictures: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -59,13 +62,23 @@ impl SettingsDraft {
             stored.remove(&Key::WebhookUrl);
             storage::set(&storage_key, &json!(stored).to_string());
         });
-        Self {
+        let draft = Self {
             saved: RemoteData::new().subscribe(SETTINGS.into(), Some(POLL_MS)),
             locked: locked_settings(),
-
             edits,
             refused: RwSignal::new(None),
-        }
+        };
+        // A kind that was chosen for an empty wall must not loosen the wall once it has pictures.
+        Effect::new(move || {
+            let kind = edits.read().get(&Key::Kind).cloned();
+            if let Some(kind) =
+                kind.filter(|it| draft.is_loaded() && it.had_pictures != has_pictures())
+            {
+                draft.discard_kind();
+                draft.set(Key::Kind, kind.text);
+            }
+        });
+        draft
     }
 
     pub fn is_loaded(self) -> bool {
@@ -143,10 +156,11 @@ impl SettingsDraft {
 
     fn edit(self, key: Key, text: String) {
         // Drop an edit that equals the saved value, so that the field tracks other admins' changes.
-        let saved = untrack(|| self.saved_text(key));
+        let (saved, had_pictures) = untrack(|| (self.saved_text(key), has_pictures()));
         self.edits.update(|edits| {
             let base = edits.remove(&key).map_or(saved.clone(), |edit| edit.base);
-            edits.extend((text != saved).then_some((key, SettingEdit { text, base })));
+            edits
+                .extend((text != saved).then_some((key, SettingEdit { text, base, had_pictures })));
         });
         self.refused.maybe_update(|refused| {
             refused.take_if(|(refused_key, _)| *refused_key == key).is_some()

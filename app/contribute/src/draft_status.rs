@@ -58,7 +58,8 @@ pub fn draft_progress(draft: Draft) -> AnyView {
         }
         .into_any()
     };
-    let is_waiting = move || draft.is_sending() && message().is_some();
+    // The message is read first, so that it is forgotten when sending stops.
+    let is_waiting = move || message().is_some() && draft.is_sending();
     (
         shown_if(is_waiting, wait_notice),
         shown_if(move || draft.is_busy(), move || progress_bar(draft)),

@@ -48,6 +48,12 @@ too-many-pixels =
        *[other] That picture is over the limit of { $megapixels } megapixels. Save a smaller copy.
     }
 unreadable = Your browser could not open that file. Choose it again.
+storage-unreadable = Your browser cannot read the saved picture at the moment. It is still here, so reload the page and try again.
+not-opened-in-time =
+    { $count ->
+        [one] The page was closed before { $count } of your pictures had been opened. Please choose it again.
+       *[other] The page was closed before { $count } of your pictures had been opened. Please choose them again.
+    }
 not-kept = Your browser did not keep the picture that you had chosen. Choose it again: your text is still here.
 too-many = Up to { $limit } pictures go at a time. Send these, and then choose the rest.
 # $file is a file's name, and $problem is one of the messages above.
@@ -193,6 +199,7 @@ send-photos =
         [one] Send { $count } photo
        *[other] Send { $count } photos
     }
+keep-open-while-opening = Keep this page open. Some of your photos are still being opened.
 keep-open = Keep this page open. If you leave, the rest is sent when you come back.
 # A heading: how many photos have been sent.
 sent-count = { $count } sent

@@ -9,7 +9,7 @@ mod stage;
 mod tools;
 
 pub use self::{
-    notes::{animation_note, trimming_note},
+    notes::{animation_note, trimming_note, whole_file_note},
     player::position,
     preview::previews,
     stage::stage,

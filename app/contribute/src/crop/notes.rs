@@ -33,6 +33,14 @@ pub fn trimming_note(draft: Draft) -> AnyView {
     note(draft, "small", full_picture_note)
 }
 
+/// Says why the whole file will be sent, if it will.
+pub fn whole_file_note(draft: Draft) -> AnyView {
+    note(draft, "muted small", |source, frame| {
+        let payload = source.plan(frame, KeepSettings::of(&site())).payload;
+        matches!(payload, Payload::File(_)).then(|| privacy_note(source, frame))
+    })
+}
+
 fn note(
     draft: Draft,
     class: &'static str,

@@ -58,19 +58,22 @@ extern "C" {
     fn clear(this: &Store) -> Result<Request, JsValue>;
 }
 
-pub async fn put(id: &str, original: &OriginalFile, thumbnail: Option<Blob>) {
+/// Returns whether the file will outlast this page.
+pub async fn put(id: &str, original: &OriginalFile, thumbnail: Option<Blob>) -> bool {
     let blobs = [original.file.clone()].into_iter().chain(original.preview.clone());
-    put_record(id.into(), blobs.collect()).await;
+    let is_stored = put_record(id.into(), blobs.collect()).await;
     put_record(thumbnail_name(id), Vec::from_iter(thumbnail)).await;
+    is_stored
 }
 
-pub async fn get(id: &str) -> Option<OriginalFile> {
+/// Returns `None` if the file is gone, and an error if IndexedDB cannot be read now.
+pub async fn get(id: &str) -> Result<Option<OriginalFile>, JsValue> {
     let mut blobs = get_record(id).await?.into_iter();
-    Some(OriginalFile { file: blobs.next()?, preview: blobs.next() })
+    Ok(blobs.next().map(|file| OriginalFile { file, preview: blobs.next() }))
 }
 
 pub async fn thumbnail(id: &str) -> Option<Blob> {
-    get_record(&thumbnail_name(id)).await?.pop()
+    get_record(&thumbnail_name(id)).await.ok()?.pop()
 }
 
 pub fn delete(id: &str) {
@@ -89,7 +92,7 @@ fn thumbnail_name(id: &str) -> String {
 }
 
 /// Stores blobs as array buffers, because Safari refuses blobs in a private window.
-async fn put_record(name: String, blobs: Vec<Blob>) {
+async fn put_record(name: String, blobs: Vec<Blob>) -> bool {
     let stored = async {
         let parts = Array::new();
         for blob in &blobs {
@@ -97,20 +100,20 @@ async fn put_record(name: String, blobs: Vec<Blob>) {
         }
         run_request(&|store| store.put(&parts, &name)).await
     };
-    if stored.await.is_err() {
+    let is_stored = stored.await.is_ok();
+    if !is_stored {
         IN_MEMORY.with_borrow_mut(|records| records.insert(name, blobs));
     }
+    is_stored
 }
 
-async fn get_record(name: &str) -> Option<Vec<Blob>> {
+/// Returns a record's blobs. A missing record has none.
+async fn get_record(name: &str) -> Result<Vec<Blob>, JsValue> {
     if let Some(blobs) = IN_MEMORY.with_borrow(|records| records.get(name).cloned()) {
-        return Some(blobs);
+        return Ok(blobs);
     }
-    let parts: Array = run_request(&|store| store.get(name)).await.ok()?.dyn_into().ok()?;
-    parts
-        .iter()
-        .map(|bytes| Blob::new_with_buffer_source_sequence(&Array::of1(&bytes)).ok())
-        .collect()
+    let parts: Array = run_request(&|store| store.get(name)).await?.dyn_into().unwrap_or_default();
+    parts.iter().map(|bytes| Blob::new_with_buffer_source_sequence(&Array::of1(&bytes))).collect()
 }
 
 /// Runs one request in its own transaction, and returns the result after the commit.

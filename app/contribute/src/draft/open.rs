@@ -120,7 +120,8 @@ impl Draft {
             return Err(words::STOPPED.into());
         }
         let (id, key) = random_key().zip(random_key()).ok_or(words::UNREADABLE)?;
-        files::put(&id, source.as_ref().map_or(&original, |it| &it.original), thumbnail).await;
+        let is_stored =
+            files::put(&id, source.as_ref().map_or(&original, |it| &it.original), thumbnail).await;
         let picture = DraftPicture {
             id,
             key,
@@ -131,6 +132,7 @@ impl Draft {
             chosen_at: Date::now(),
             state: DraftState::Editable,
             arrived_before_change: false,
+            is_only_in_memory: !is_stored,
         };
         Ok((picture, source))
     }
@@ -138,7 +140,11 @@ impl Draft {
     /// Reads a picture's stored file. If that is lost, the picture is deleted from the draft, and
     /// its caption is kept for the next one.
     pub(super) async fn load_original(self, id: &str) -> Result<OriginalFile, Problem> {
-        files::get(id).await.ok_or_else(|| {
+        let found = files::get(id).await;
+        if found.is_err() && saved::picture(id).is_some_and(|it| !it.is_only_in_memory) {
+            return Err(words::STORAGE_UNREADABLE.into());
+        }
+        found.ok().flatten().ok_or_else(|| {
             if let Some(picture) = saved::picture(id).filter(|it| !it.caption.is_empty()) {
                 self.orphaned_caption.set_value(picture.caption);
             }
@@ -159,7 +165,12 @@ impl Draft {
     pub(super) fn set_decoded(self, id: String, source: SourceImage) {
         saved::edit(&id, |picture| {
             // A frame that may have been uploaded must stay exactly as it is, or it would look edited.
-            if picture.attempt.is_none() || picture.frame.is_none() {
+            // Nor may a crop be fitted to a new cell once Send has been pressed, since that can widen it.
+            let is_fixed = |frame: CropFrame| {
+                picture.attempt.is_some()
+                    || picture.state == DraftState::Queued && frame.is_deliberate()
+            };
+            if !picture.frame.is_some_and(is_fixed) {
                 picture.frame = Some(frame_for(&source, picture.frame));
             }
             picture.seen = true;

@@ -12,6 +12,7 @@ const PICTURES_KEY: &str = "draft";
 const SENT_KEY: &str = "sent";
 const TERMS_KEY: &str = "terms";
 const SENDER_KEY: &str = "sender";
+const UNOPENED_KEY: &str = "unopened";
 
 /// Deletes what earlier page loads left behind and nobody will send.
 pub fn clean_up() {
@@ -82,4 +83,15 @@ pub fn sender() -> String {
 
 pub fn set_sender(tab: String) {
     persist::set_text(SENDER_KEY, tab);
+}
+
+/// Returns how many chosen files had not been stored when a page was last closed.
+pub fn unopened() -> usize {
+    persist::get_json(UNOPENED_KEY).unwrap_or(0)
+}
+
+pub fn set_unopened(files: usize) {
+    if files != unopened() {
+        persist::set_json(UNOPENED_KEY, &files);
+    }
 }

@@ -5,7 +5,7 @@ use gloo::timers::future::TimeoutFuture;
 use js_sys::Date;
 use leptos::prelude::*;
 use tilewall_app_logic::contribute::{
-    draft::{DraftPicture, DraftState},
+    draft::{DraftPicture, DraftState, Submission},
     receipt::Receipt,
     recovery::Recovery,
 };
@@ -37,11 +37,14 @@ const HOLD_CHECK_MS: u32 = 1000;
 impl Draft {
     /// Returns when the picture has arrived or has been refused, or this tab should stop sending it.
     pub(super) async fn send_picture(self, id: &str, control: &TransferControl) {
-        let (mut form, mut failures) = (None, 0);
+        let (mut form, mut failures) = (None::<(Submission, FormData)>, 0);
         loop {
             while is_on_hold() && self.should_send(id, control) {
                 TimeoutFuture::new(TICK_MS).await;
             }
+            // Another tab may have stopped, edited and resent the picture during a wait.
+            let current = saved::picture(id).map(|picture| self.submission(&picture));
+            form.take_if(|(built_for, _)| current.as_ref() != Some(built_for));
             if form.is_none() && self.should_send(id, control) {
                 match self.build_form(id, control).await {
                     Ok(built) => form = Some(built),
@@ -50,9 +53,9 @@ impl Draft {
                 }
             }
             let picture = saved::picture(id).filter(|_| self.should_send(id, control));
-            let Some((picture, form)) = picture.zip(form.as_ref()) else { return };
+            let Some((picture, (submission, form))) = picture.zip(form.as_ref()) else { return };
             let TransferError { error, retry_after_s } =
-                match self.upload(&picture, form, control).await {
+                match self.upload(&picture, submission.clone(), form, control).await {
                     Ok(receipt) => return self.record_arrival(&picture.key, &receipt),
                     Err(_) if control.abort_signal.aborted() => return,
                     Err(failure) => failure,
@@ -111,33 +114,40 @@ impl Draft {
         self.report(if saved::picture(id).is_some() { not_lost(problem) } else { problem });
     }
 
-    async fn build_form(self, id: &str, control: &TransferControl) -> Result<FormData, Problem> {
+    /// Returns the form, and the crop and text that are in it.
+    async fn build_form(
+        self,
+        id: &str,
+        control: &TransferControl,
+    ) -> Result<(Submission, FormData), Problem> {
         let terms = saved::terms().ok_or(words::UNREADABLE)?;
         let picture = || saved::picture(id).ok_or(words::UNREADABLE);
         if !self.is_decoded(id) {
             self.decoded.set(None);
             let original = self.load_original(id).await?;
             if picture()?.frame.is_none() {
-                let form =
-                    upload_form::for_file(&original.file, &self.submission(&picture()?), &terms);
-                return Ok(form.ok_or(words::UNREADABLE)?);
+                let submission = self.submission(&picture()?);
+                let form = upload_form::for_file(&original.file, &submission, &terms);
+                return Ok((submission, form.ok_or(words::UNREADABLE)?));
             }
             self.set_decoded(id.into(), SourceImage::open(original, control).await?);
         }
         self.select(id.into());
         let source = self.decoded.get_untracked().ok_or(words::UNREADABLE)?.source;
-        let form = upload_form::for_image(&source, &self.submission(&picture()?), &terms).await;
-        Ok(form.ok_or(words::UNREADABLE)?)
+        let submission = self.submission(&picture()?);
+        let form = upload_form::for_image(&source, &submission, &terms).await;
+        Ok((submission, form.ok_or(words::UNREADABLE)?))
     }
 
     /// Returns the receipt of the upload with the picture's key, which may be an earlier one.
     async fn upload(
         self,
         picture: &DraftPicture,
+        submission: Submission,
         form: &FormData,
         control: &TransferControl,
     ) -> Result<Receipt, TransferError> {
-        let (submission, key) = (self.submission(picture), &picture.key);
+        let key = &picture.key;
         let look_up = || unconfirmed::look_up(key, Some(&control.abort_signal));
         if let Some(attempt) = &picture.attempt {
             match look_up().await {

@@ -36,6 +36,10 @@ impl Draft {
     pub fn load() -> Self {
         saved::clean_up();
         let draft = Self::new();
+        if let count @ 1.. = saved::unopened() {
+            draft.report(Problem::of(words::NotOpenedInTime { count }));
+            saved::set_unopened(0);
+        }
         for (target, name) in [(&*window(), "focus"), (&**document(), "visibilitychange")] {
             EventListener::new(target, name, move |_| draft.resume()).forget();
         }
@@ -136,8 +140,12 @@ impl Draft {
     }
 
     fn opening(self) -> DraftActivity {
+        DraftActivity::Opening(self.files_to_add())
+    }
+
+    fn files_to_add(self) -> usize {
         let is_add = |command: &&DraftCommand| matches!(command, DraftCommand::Add { .. });
-        DraftActivity::Opening(self.commands.read_value().iter().filter(is_add).count())
+        self.commands.read_value().iter().filter(is_add).count()
     }
 
     fn start_worker(self, activity: DraftActivity) {
@@ -153,6 +161,7 @@ impl Draft {
             let (control, opening) = (self.new_control(), self.opening());
             // A lock ends when the page is hidden, so each step asks for a new one.
             let _awake = untrack(|| self.is_sending()).then(WakeLock::request);
+            saved::set_unopened(self.files_to_add());
             let command = self.commands.write_value().pop_front();
             if let Some(command) = command {
                 self.activity.set(Some(opening));

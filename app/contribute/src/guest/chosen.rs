@@ -30,6 +30,7 @@ pub fn chosen(draft: Draft, chooser: FileChooser) -> AnyView {
     // Enter only closes the phone's keyboard, since the guest may still want to add captions.
     let on_enter = Callback::new(|input: HtmlInputElement| input.blur().is_ok());
     let hint = move || match (draft.is_sending(), site().asks.caption) {
+        (true, _) if draft.unopened() > 0 => words::KEEP_OPEN_WHILE_OPENING,
         (true, _) => words::KEEP_OPEN,
         (false, true) => words::TAP_FOR_CAPTION,
         (false, false) => words::TAP_TO_CROP,

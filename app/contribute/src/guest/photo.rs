@@ -83,6 +83,7 @@ fn cropper(draft: Draft, is_cropping: RwSignal<bool>) -> AnyView {
             {crop::tools(draft)}
             <p id="stage-hint" class="muted small">{words::STAGE_HINT}</p>
             {crop::trimming_note(draft)}
+            {crop::whole_file_note(draft)}
         </div>
         {shown_if(move || draft.decoded.read().is_none(), move || draft_status(draft))}
         {button("button primary", words::DONE, Box::new(move || is_cropping.set(false)))}

@@ -30,6 +30,9 @@ pub struct DraftPicture {
     /// Whether the wall already has this picture as it was before its latest changes.
     #[serde(default)]
     pub arrived_before_change: bool,
+    /// Whether the browser refused to store the file, so that a reload loses it.
+    #[serde(default)]
+    pub is_only_in_memory: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]

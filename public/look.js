@@ -1,4 +1,4 @@
-// Applies the theme, the language, and the owner's accent colour and logo before first paint, and
+// Applies the theme, the language, and the owner's colours and logo before first paint, and
 // again whenever the settings change. This script is the first child of `<body>`, and reads the
 // settings from the body's `data-site` attribute.
 {
@@ -47,6 +47,9 @@
     applyAccent(site.accent);
     document.querySelector("link[rel=icon]").href = site.logo ?? defaultIcon;
     root.classList.toggle("long-title", site.title.length > 36);
+    root.classList.toggle("event", site.kind === "event");
+    root.classList.toggle("edgeless", site.kind === "event" && !site.shape);
+    root.style.setProperty("--wall", site.background);
   };
 
   const readSite = () => JSON.parse(document.body.dataset.site);

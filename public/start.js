@@ -93,6 +93,12 @@ export function navigate(url) {
   });
 }
 
+/** Reloads the page, unless it was reloaded in the last minute, which could be a loop. */
+export function reload_once() {
+  const [arrival] = performance.getEntriesByType("navigation");
+  if (arrival?.type !== "reload" || performance.now() > 60_000) location.reload();
+}
+
 function linkWithinApp(event) {
   const link = event.target.closest?.("a[href^='/']:not([target], [download])");
   return link && bundleFor(link.href) ? link : null;

@@ -1,5 +1,6 @@
 //! Code shared by the app's three bundles. Each bundle contains its own copy of the parts it uses.
 
+pub mod access;
 pub mod api;
 pub mod browser;
 pub mod bundle;

@@ -11,6 +11,9 @@ use crate::site;
 extern "C" {
     /// Navigates to another URL of the app, as following a link would.
     pub fn navigate(url: &str);
+
+    /// Reloads the page, unless it has only just been reloaded.
+    pub fn reload_once();
 }
 
 thread_local! {

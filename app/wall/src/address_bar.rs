@@ -112,7 +112,9 @@ impl AddressBar {
                 None
             }
             Anchor::Region(area) => Some(area),
-            Anchor::WholeWall | Anchor::Free => Some(viewer.final_camera().visible_area()),
+            Anchor::WholeWall | Anchor::CloseUp(_) | Anchor::Free => {
+                Some(viewer.final_camera().visible_area())
+            }
         }
     }
 }

@@ -17,6 +17,7 @@ mod neighbours;
 mod opening;
 mod painter;
 mod picture_refresh;
+mod projector;
 mod results;
 mod source;
 mod viewer;
@@ -24,7 +25,7 @@ mod views;
 mod words;
 
 use leptos::prelude::*;
-use tilewall_app_common::{api, browser, browser::effect, bundle, router, site, text, ui};
+use tilewall_app_common::{access, api, browser, browser::effect, bundle, router, site, text, ui};
 use tilewall_app_logic::wall as logic;
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -41,6 +42,8 @@ enum Route {
     Explorer,
     Embed,
     Display,
+    /// The wall is private, and the visitor has no valid access link.
+    Locked,
     Unknown,
 }
 
@@ -51,6 +54,7 @@ pub fn show() {
 
 fn route(path: &str) -> Route {
     match path.split('/').nth(1) {
+        _ if site::site().locked => Route::Locked,
         Some("") => Route::Explorer,
         Some("t" | "p") if LinkTarget::parse(path).is_some() => Route::Explorer,
         Some("embed") => Route::Embed,
@@ -64,6 +68,12 @@ fn page(route: Route) -> AnyView {
         Route::Explorer => views::explorer(),
         Route::Embed => views::embed(),
         Route::Display => views::display(),
+        Route::Locked => {
+            // The server has its own page for such a visitor. This one is shown if that fails.
+            router::reload_once();
+            view! { <Frame><Empty title=words::LOCKED><p>{words::LOCKED_HINT}</p></Empty></Frame> }
+                .into_any()
+        }
         Route::Unknown => view! {
             <Frame>
                 <Empty title=common::NO_SUCH_PAGE>

@@ -15,7 +15,7 @@ use super::{
     source::DataSource,
     viewer::{Viewer, now},
 };
-use crate::browser::listen;
+use crate::{browser::listen, site};
 
 /// The polling interval without a stream, short enough for a change to show within three seconds.
 const POLL_MS: f64 = 1500.0;
@@ -75,6 +75,10 @@ impl Updater {
         viewer.spawn(async move {
             let since = viewer.version();
             let update = viewer.source.update(since).await;
+            // The access link was replaced. The settings say so, which closes the page.
+            if update.as_ref().is_err_and(|error| error.status == 401) {
+                _ = site::reload().await;
+            }
             viewer.set_reachable(update.is_ok());
             let Ok(update) = update else {
                 let failures = state.read_value().failures + 1;

@@ -33,10 +33,12 @@ pub fn keep_picture_fresh(
         viewer.spawn(async move {
             for failures in 1.. {
                 match viewer.source.picture(id).await {
-                    _ if latest_request.get_value() != request || shown_id() != Some(id) => return,
+                    _ if shown_id() != Some(id) => return,
+                    // This does not wait for a later request, since a busy wall keeps causing them.
+                    Err(error) if error.is_missing() => return on_taken_down.run(()),
+                    _ if latest_request.get_value() != request => return,
                     Ok(fresh) if shown.read_untracked().as_ref() == Some(&fresh) => return,
                     Ok(fresh) => return shown.set(Some(fresh)),
-                    Err(error) if error.is_missing() => return on_taken_down.run(()),
                     Err(_) => TimeoutFuture::new(retry_delay_ms(failures.min(4)) as u32).await,
                 }
             }

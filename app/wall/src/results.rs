@@ -1,5 +1,10 @@
 //! Loads the pictures of the open list, page by page, and keeps them in sync with the wall.
 
+use std::{
+    cell::RefCell,
+    rc::{Rc, Weak},
+};
+
 use gloo::timers::{callback::Timeout, future::TimeoutFuture};
 use leptos::prelude::*;
 use tilewall_shared::{
@@ -16,7 +21,7 @@ use crate::{
     navigation::Navigation,
     site::site,
     source::{lists::ListQuery, with_retries},
-    viewer::{Viewer, set_if_changed},
+    viewer::{Viewer, is_touched, set_if_changed},
 };
 
 /// The list of pictures in view covers a square of this many tiles around the centre of the view.
@@ -114,8 +119,8 @@ pub struct ResultSection {
     /// Whether the first page may have changed since it was fetched.
     is_stale: RwSignal<bool>,
     is_refreshing: RwSignal<bool>,
-    /// The changes since a page was requested, which its response may not include.
-    recent_changes: StoredValue<Vec<Change>>,
+    /// For each request in flight, the changes since it was sent, which its response may not include.
+    missed_changes: StoredValue<Vec<Weak<RefCell<Vec<Change>>>>, LocalStorage>,
     /// Increases whenever the list starts again, so that responses to older requests are ignored.
     generation: StoredValue<u32>,
 }
@@ -146,7 +151,7 @@ impl ResultSection {
             is_at_start,
             is_stale,
             is_refreshing,
-            recent_changes: StoredValue::default(),
+            missed_changes: StoredValue::new_local(Vec::new()),
             generation,
         };
         this.follow_query();
@@ -224,16 +229,19 @@ impl ResultSection {
     ) -> Option<Result<(), ApiError>> {
         let (viewer, is_current) = (self.viewer, move || self.generation.get_value() == generation);
         let query = self.query.get_untracked().filter(|_| is_current())?;
-        let (moment, version) =
-            (viewer.moment.get_untracked().unwrap_or(Moment::NOW), viewer.version());
+        let moment = viewer.moment.get_untracked().unwrap_or(Moment::NOW);
+        let missed = Rc::new(RefCell::new(Vec::new()));
+        self.missed_changes.update_value(|requests| {
+            requests.retain(|request| request.strong_count() > 0);
+            requests.push(Rc::downgrade(&missed));
+        });
         let page = viewer.source.list(&query, moment, after).await;
         if !is_current() {
             return None;
         }
         let outcome = page.map(|page| self.loaded.update(|list| merge(list, page)));
-        if viewer.version() != version {
-            let mut missed = self.recent_changes.get_value();
-            missed.retain(|change| Some(change.version) > version);
+        let missed = missed.take();
+        if !missed.is_empty() {
             self.recheck_touched(&missed);
             set_if_changed(self.is_stale, true);
         }
@@ -252,10 +260,8 @@ impl ResultSection {
             if is_affected {
                 let changes = viewer.changes.get();
                 self.recheck_touched(&changes);
-                if self.outcome.read_untracked().is_none() || self.is_refreshing.get_untracked() {
-                    self.recent_changes.write_value().extend(changes);
-                } else {
-                    self.recent_changes.write_value().clear();
+                for missed in self.missed_changes.read_value().iter().filter_map(Weak::upgrade) {
+                    missed.borrow_mut().extend(&changes);
                 }
                 self.is_stale.set(true);
             }
@@ -293,11 +299,6 @@ impl ResultSection {
             }
             _ => {}
         }
-        self.recent_changes.update_value(|changes| {
-            if self.outcome.read_untracked().is_some() {
-                changes.clear()
-            }
-        });
         // The pause is longer for a costly list, and random, so that visitors do not ask together.
         TimeoutFuture::new((pause_ms * (1.0 + js_sys::Math::random())) as u32).await;
         self.is_refreshing.set(false);
@@ -309,9 +310,7 @@ impl ResultSection {
         let (viewer, generation) = (self.viewer, self.generation.get_value());
         let mut regions: Vec<(ChunkId, Vec<PictureId>)> = Vec::new();
         for picture in &self.loaded.read_untracked().pictures {
-            let is_touched =
-                |place: &Rect| changes.iter().any(|it| it.area.intersection(*place).is_some());
-            let Some(place) = picture.rect().filter(is_touched) else {
+            let Some(place) = picture.rect().filter(|place| is_touched(*place, changes)) else {
                 continue;
             };
             let region = viewer.source.lookup_chunk(place.origin());

@@ -24,6 +24,20 @@ contact = Contact
 display = Projector view
 # A verb: the link to the moderators' panel.
 moderate = Moderate
+# A link to one ZIP file with every picture.
+download-all = Download all
+
+## The Invite dialog of a private wall
+
+# A verb: the button that opens the dialog.
+invite = Invite
+invite-title = Invite someone
+# The description of the QR code, for screen readers.
+invite-code = A QR code that opens this wall
+invite-hint = This wall is private. Anyone who scans this code or gets the link can see it and add to it.
+# Do not translate --public-url.
+invite-only-local = Other devices cannot reach this address. Open the wall by its public address, or set --public-url.
+share-link = Share link
 
 ## Why pictures cannot be added. The single words replace the Add button.
 

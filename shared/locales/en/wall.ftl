@@ -93,7 +93,6 @@ pause = Pause
 
 ## The projector view
 
-just-added = Just added
 scan = Scan to add your picture
 # Do not translate --public-url.
 no-address = Phones cannot reach this address, so there is no QR code. Open this page by the wall's public address, or set --public-url.
@@ -109,6 +108,25 @@ report-hint = Only moderators see this. The picture stays until one of them deci
 send-report = Send report
 sending = Sending…
 reported = Thank you. A moderator will look at it.
+
+## An event's wall speaks of photos where other walls speak of pictures.
+
+photo-count =
+    { $count ->
+        [one] { $count } photo
+       *[other] { $count } photos
+    }
+empty-photos = No photos yet
+invitation-photos = Yours can be the first.
+add-photos = Add photos
+untitled-photo = Photo { $id }
+newest-photos = Newest photos
+scan-photos = Scan to add your photos
+
+## A private wall, for a visitor whose access link has been replaced
+
+locked = This wall is private
+locked-hint = Ask the host for the current link, or scan the wall's QR code.
 
 ## Errors
 

@@ -16,6 +16,16 @@ licence = 许可协议
 contact = 联系方式
 display = 投影模式
 moderate = 审核
+download-all = 全部下载
+
+## The Invite dialog of a private wall
+
+invite = 邀请
+invite-title = 邀请他人
+invite-code = 用于打开这面墙的二维码
+invite-hint = 这面墙不公开。扫描此二维码或获得链接的人都可以查看并添加内容。
+invite-only-local = 其他设备无法访问这个地址。请用图片墙的公开地址打开，或设置 --public-url。
+share-link = 分享链接
 
 ## Why pictures cannot be added
 

@@ -71,7 +71,6 @@ pause = 暂停
 
 ## The projector view
 
-just-added = 刚刚加入
 scan = 扫码添加你的图片
 no-address = 手机无法访问这个地址，因此不显示二维码。请用图片墙的公开地址打开此页，或设置 --public-url。
 
@@ -85,6 +84,21 @@ report-hint = 只有审核员能看到这些内容。在审核员作出决定前
 send-report = 提交举报
 sending = 正在提交…
 reported = 谢谢，审核员会尽快查看。
+
+## An event's wall
+
+photo-count = { $count } 张照片
+empty-photos = 还没有照片
+invitation-photos = 来上传第一张吧。
+add-photos = 添加照片
+untitled-photo = 照片 { $id }
+newest-photos = 最新照片
+scan-photos = 扫码添加你的照片
+
+## A private wall
+
+locked = 这面墙不公开
+locked-hint = 请向主办人索取最新的链接，或扫描这面墙的二维码。
 
 ## Errors
 

@@ -1,3 +1,4 @@
+import { Projector } from "../pages/projector";
 import { expect, test } from "../support/fixtures";
 import { pattern } from "../support/pictures";
 
@@ -38,17 +39,13 @@ test("every list follows a correction", async ({ page, server, wall }) => {
   }
 });
 
-test("the projector's spotlight follows a correction", async ({ page, server, wall }) => {
-  await wall.open("/display");
-  // The spotlight's time is held back, so that it does not end of itself meanwhile.
-  await page.evaluate(() => {
-    const wait = window.setTimeout.bind(window);
-    Object.assign(window, { setTimeout: (then: () => void, ms: number) => wait(then, ms === 3500 ? 1e9 : ms) });
-  });
+test("the projector follows a correction", async ({ page, server }) => {
+  const projector = await Projector.open(page);
+  await projector.pauseAt("picture");
   const { id } = await server.place(pattern(1), WRONG);
   await expect(page.getByText(WRONG.caption)).toBeVisible();
   await server.correct(id, { caption: "Right caption", author: "Right author" });
-  await expect(page.locator(".announcement")).toHaveText(/^Just addedRight captionby Right author$/);
+  await expect(projector.announcement).toHaveText(/^Right captionby Right author$/);
 });
 
 test("a receipt's page follows a correction", async ({ page, server }) => {

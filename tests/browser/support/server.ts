@@ -120,7 +120,7 @@ export class Server {
   }
 
   /** Leaves a picture pending. */
-  upload(file: Buffer, fields: Fields & { window?: string } = {}): Promise<{ id: number; receipt: string }> {
+  upload(file: Buffer, fields: Fields & { window?: string; crop?: string } = {}): Promise<{ id: number; receipt: string }> {
     const form = new FormData();
     for (const [name, value] of Object.entries(fields)) form.set(name, String(value));
     form.set("file", new Blob([new Uint8Array(file)]), "picture.png");

@@ -1,6 +1,7 @@
 //! The contents of the About dialog: the wall's description, rules, licence and contact.
 
 use leptos::prelude::*;
+use tilewall_shared::settings::Downloads;
 
 use super::{reactive_view, uploads_notice};
 use crate::{
@@ -24,7 +25,7 @@ pub(super) fn about_the_wall() -> AnyView {
         {site.rules_html.clone().map(|html| section(common::RULES, markdown(html)))}
         {site.licence.clone().map(|licence| section(common::LICENCE, prose(licence)))}
         {site.contact.clone().map(|contact| section(common::CONTACT, prose(contact)))}
-        <div class="links">{document_links()}{(!is_static_export()).then_some(for_staff)}</div>
+        <div class="links">{download_all_link()}{document_links()}{(!is_static_export()).then_some(for_staff)}</div>
     }
     .into_any()
 }
@@ -35,5 +36,13 @@ pub fn document_links() -> AnyView {
         documents
             .map(|link| view! { <a href=link.url>{Text::from(link.document.title())}</a> })
             .collect_view()
+    })
+}
+
+/// Renders the link to the ZIP file of all pictures, if the wall offers it to this visitor.
+pub fn download_all_link() -> Option<AnyView> {
+    let is_offered = site().downloads == Downloads::All && !site().locked && !is_static_export();
+    is_offered.then(|| {
+        view! { <a href="/pictures.zip" download="">{common::DOWNLOAD_ALL}</a> }.into_any()
     })
 }

@@ -5,7 +5,12 @@ use gloo::utils::document_element;
 use leptos::prelude::*;
 
 use super::{
-    Dialog, about::about_the_wall, icon, icon_button, language::language_switcher, reactive_view,
+    Dialog,
+    about::about_the_wall,
+    icon, icon_button,
+    invite::{invitation, invite_button},
+    language::language_switcher,
+    reactive_view,
     uploads::uploads_unavailable_label,
 };
 use crate::{
@@ -17,7 +22,7 @@ use crate::{
 /// Renders the header, with `children` in `<main>` below it. The children must include an `<h1>`.
 #[component]
 pub fn Frame(children: Children) -> impl IntoView {
-    let about = RwSignal::new(false);
+    let (about, invite) = (RwSignal::new(false), RwSignal::new(false));
     view! {
         <header class="header">
             <a class="brand" href=if is_static_export() { "#" } else { "/" }>
@@ -27,11 +32,13 @@ pub fn Frame(children: Children) -> impl IntoView {
             <nav>
                 {preferences()}
                 {icon_button(icon::INFO, common::ABOUT, move || about.set(true))}
+                {invite_button(invite)}
                 {(!is_static_export()).then(|| contributor_links(about))}
             </nav>
         </header>
         <main>{children()}</main>
         <Dialog open=about title=common::ABOUT>{reactive_view(about_the_wall)}{preferences()}</Dialog>
+        {reactive_view(move || invite.get().then(|| view! { <Dialog open=invite title=common::INVITE_TITLE>{untrack(invitation)}</Dialog> }))}
     }
     .into_any()
 }

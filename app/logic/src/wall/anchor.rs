@@ -7,7 +7,8 @@ use tilewall_shared::{
 
 use super::{
     camera::{Camera, Pose},
-    geometry::{WallArea, WallPoint},
+    geometry::WallArea,
+    projector::framing::close_up_pose,
 };
 
 /// What the camera is showing. Its pose is recomputed from the anchor when the canvas is resized.
@@ -20,6 +21,8 @@ pub enum Anchor {
     Target(Rect),
     /// A picture whose full picture is sharper than its tiles, shown as large as there is room for.
     FullPicture(Rect),
+    /// A picture on the projector, on a screen that is filled with its neighbours.
+    CloseUp(Rect),
     Region(WallArea),
     /// The position of a linked picture is still being fetched. Nothing is drawn until it is known.
     Pending,
@@ -37,14 +40,6 @@ impl Anchor {
         })
     }
 
-    /// Returns the projector's anchor for a picture: large, and above the bottom quarter of the
-    /// screen, where the caption goes.
-    pub fn spotlight(picture: Rect) -> Self {
-        let WallArea { origin, size } = picture.into();
-        let region = WallPoint::new(size.x / 0.86, size.y / 0.64);
-        Self::Region(WallArea { origin: origin - region * 0.07, size: region })
-    }
-
     /// Returns the pose that shows this anchor, or `None` if the anchor does not determine one.
     pub fn pose(self, camera: Camera, wall: Wall, has_cover: bool) -> Option<Pose> {
         match self {
@@ -52,6 +47,7 @@ impl Anchor {
             Self::Home | Self::WholeWall => Some(camera.whole_wall_pose()),
             Self::Target(rect) => Some(camera.picture_pose(rect)),
             Self::FullPicture(rect) => Some(camera.full_picture_pose(rect)),
+            Self::CloseUp(rect) => Some(close_up_pose(camera, rect)),
             Self::Region(area) => Some(camera.pose_fitting(area)),
             Self::Pending | Self::Free => None,
         }

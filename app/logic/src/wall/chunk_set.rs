@@ -61,7 +61,9 @@ impl<Image, Request> ChunkSet<Image, Request> {
         {
             needed.push(ChunkSpec { chunk: overview, lossless: false });
         }
-        if motion.is_some_and(Motion::is_flight) {
+        if motion.is_some_and(Motion::is_drift) {
+            needed.extend(self.visible(camera));
+        } else if motion.is_some_and(Motion::is_flight) {
             needed.extend(backdrop(camera));
         } else if goal.level() == camera.level() {
             needed.extend(self.visible(camera));

@@ -14,5 +14,6 @@ pub mod neighbours;
 pub mod overlays;
 pub mod patches;
 pub mod pinch;
+pub mod projector;
 pub mod retry;
 pub mod versions;

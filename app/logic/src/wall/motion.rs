@@ -30,13 +30,21 @@ pub struct Motion {
     path: MotionPath,
     start: f64,
     duration: f64,
+    is_drift: bool,
 }
 
 impl Motion {
     /// Starts a short eased move, as for a key press or a notch of the wheel.
     pub fn ease(camera: Camera, to: Pose, now: f64) -> Self {
         let to = camera.with_pose(to).pose;
-        Self { from: camera.pose, to, path: MotionPath::Direct, start: now, duration: EASE_MS }
+        Self {
+            from: camera.pose,
+            to,
+            path: MotionPath::Direct,
+            start: now,
+            duration: EASE_MS,
+            is_drift: false,
+        }
     }
 
     /// Starts inertial panning after a drag. `velocity` is in CSS pixels per millisecond.
@@ -63,6 +71,16 @@ impl Motion {
             (MotionPath::Arc { from, to }, to - from)
         };
         Self { path, duration: (350.0 + 180.0 * length).min(2000.0), ..direct }
+    }
+
+    /// Starts a slow move along the path of a flight.
+    pub fn drift(camera: Camera, to: Pose, now: f64, duration: f64) -> Self {
+        Self { duration, is_drift: true, ..Self::flight(camera, to, now) }
+    }
+
+    /// Returns whether the move is so slow that every view on the way must be sharp.
+    pub fn is_drift(self) -> bool {
+        self.is_drift
     }
 
     /// Returns whether this is a flight, which may cross areas that neither end of it shows.

@@ -4,7 +4,7 @@ use tilewall_shared::{api::Picture, export::full_path};
 use web_sys::Url;
 
 use super::{DataSource, export};
-use crate::logic::overlays::ImageChoice;
+use crate::{logic::overlays::ImageChoice, site::site};
 
 /// The longest side at which a picture's tiles are shown. Beyond it the server sends a huge PNG.
 const MAX_TILES_SIDE: u32 = 3072;
@@ -18,10 +18,11 @@ impl Drop for ImageUrl {
     }
 }
 
-/// Returns the longest side that any still of the picture has.
+/// Returns the longest side of any still of the picture that a visitor can get.
 pub fn largest_side(picture: &Picture) -> u32 {
     let (width, height) = picture.image_size();
-    width.max(height).min(if picture.full.is_some() { u32::MAX } else { MAX_TILES_SIDE })
+    let Some(full) = picture.full else { return width.max(height).min(MAX_TILES_SIDE) };
+    full.reduced_for_visitors(site().downloads).map_or(width.max(height), |(_, side)| side)
 }
 
 impl DataSource {

@@ -1,7 +1,7 @@
 //! Fetches the pages of a list of pictures, from the server's API or from a static export.
 
 use tilewall_shared::{
-    api::{Picture, PictureId},
+    api::{Order, Picture, PictureId},
     grid::Rect,
     history::Moment,
 };
@@ -37,7 +37,7 @@ impl DataSource {
     ) -> Result<ListPage> {
         let until = (moment != Moment::NOW).then(|| moment.unix_seconds());
         let position = after.and_then(|after| after.parse().ok());
-        let from_server = |start: String| fetch_page(start, until, after);
+        let from_server = |start: String| fetch_page(start, until, after, PAGE_SIZE);
         let mut page = match (self, query) {
             (_, ListQuery::Within(None)) => ListPage::default(),
             (_, ListQuery::Within(Some(area))) => {
@@ -63,13 +63,28 @@ impl DataSource {
         page.retain(|picture| Moment::of(picture) <= moment);
         Ok(page)
     }
+
+    /// Fetches a page of the server's list of all pictures, in the order of placement or its reverse.
+    pub async fn by_placement(
+        self,
+        order: Order,
+        after: Option<&str>,
+        limit: usize,
+    ) -> Result<ListPage> {
+        let order = if order == Order::Oldest { "oldest" } else { "newest" };
+        fetch_page(format!("pictures?order={order}&"), None, after, limit).await
+    }
 }
 
-async fn fetch_page(start: String, until: Option<i64>, after: Option<&str>) -> Result<ListPage> {
+async fn fetch_page(
+    start: String,
+    until: Option<i64>,
+    after: Option<&str>,
+    limit: usize,
+) -> Result<ListPage> {
     let until = until.map(|until| format!("&until={until}")).unwrap_or_default();
     let after = after.map(|after| format!("&after={after}")).unwrap_or_default();
-    let response =
-        get_fresh(&format!("/api/{start}limit={PAGE_SIZE}{until}{after}")).send().await?;
+    let response = get_fresh(&format!("/api/{start}limit={limit}{until}{after}")).send().await?;
     let header = |name| response.headers().get(name).ok().flatten();
     // The `Link` header ends in `after=CURSOR>; rel="next"`.
     let next =

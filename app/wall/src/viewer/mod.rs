@@ -86,6 +86,11 @@ pub fn set_if_changed(signal: RwSignal<bool>, value: bool) {
     signal.maybe_update(|flag| std::mem::replace(flag, value) != value);
 }
 
+/// Returns whether any of the changes affects a tile in `place`.
+pub fn is_touched(place: Rect, changes: &[Change]) -> bool {
+    changes.iter().any(|change| change.area.intersection(place).is_some())
+}
+
 impl Viewer {
     pub fn new() -> Self {
         let state = ViewerState {
@@ -200,6 +205,13 @@ impl Viewer {
         }
     }
 
+    /// Moves the camera slowly to show `anchor`.
+    pub fn drift(self, anchor: Anchor, duration_ms: f64) {
+        if let Some(pose) = self.pose_for(anchor).filter(|to| *to != self.current_camera().pose) {
+            self.animate(Motion::drift(self.current_camera(), pose, now(), duration_ms), anchor);
+        }
+    }
+
     pub fn show_whole_wall(self) {
         self.move_to_anchor(Anchor::WholeWall, true);
     }
@@ -309,7 +321,7 @@ impl Viewer {
 
     /// Returns whether the latest update changed any tile in `place`, and subscribes to updates.
     pub fn has_changed(self, place: Rect) -> bool {
-        self.changes.read().iter().any(|change| change.area.intersection(place).is_some())
+        is_touched(place, &self.changes.read())
     }
 
     pub fn set_reachable(self, reachable: bool) {

@@ -1,6 +1,7 @@
 //! The zoom and playback buttons, and the counter of pictures and used tiles.
 
 use leptos::prelude::*;
+use tilewall_shared::settings::WallKind;
 
 use crate::{
     site::site,
@@ -37,15 +38,23 @@ pub fn playback_button(viewer: Viewer, is_shown: Box<dyn Fn() -> bool + Send>) -
     .into_any()
 }
 
-pub fn picture_counter(viewer: Viewer) -> AnyView {
+/// Renders the number of pictures. With `may_show_tiles`, an archive also shows how full it is.
+pub fn picture_counter(viewer: Viewer, may_show_tiles: bool) -> AnyView {
     let totals = move || viewer.wall.get().unwrap_or_default();
-    let pictures = move || words::PictureCount { count: totals().pictures }.get();
-    let tiles = move || words::TilesOf { tiles: totals().tiles, capacity: site().capacity }.get();
+    let pictures = move || words::count_of_pictures(totals().pictures);
+    let tiles = move || {
+        let (tiles, capacity) = (totals().tiles, site().capacity);
+        (may_show_tiles && site().kind == WallKind::Archive).then(|| {
+            view! {
+                <span>{words::TilesOf { tiles, capacity }.get()}</span>
+                <progress aria-hidden="true" max=capacity.to_string() value=tiles.to_string()></progress>
+            }
+        })
+    };
     view! {
         <div class="tally" hidden=reactive_flag(move || totals().pictures == 0)>
             <strong>{reactive_view(pictures)}</strong>
-            <span>{reactive_view(tiles)}</span>
-            <progress aria-hidden="true" max=site().capacity.to_string() value=move || totals().tiles.to_string()></progress>
+            {reactive_view(tiles)}
         </div>
     }
     .into_any()

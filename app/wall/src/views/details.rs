@@ -3,7 +3,7 @@
 
 use gloo::utils::document;
 use leptos::{html, prelude::*};
-use tilewall_shared::{api::Picture, framing::PORTRAIT_SIDE};
+use tilewall_shared::{api::Picture, framing::PORTRAIT_SIDE, settings::WallKind};
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
 
@@ -11,8 +11,9 @@ use super::{
     actions::{UserRole, actions},
     image::picture_image,
     listing::more_like_this,
-    picture::{byline, download_link, external_link, picture_link, share_picture, title},
+    picture::{byline, external_link, title},
     reveal::reveal_picture,
+    sharing::{Toolbar, sharing_buttons},
 };
 use crate::{
     address::PictureList,
@@ -21,9 +22,10 @@ use crate::{
     logic::{neighbours::Direction, overlays::ImageChoice},
     navigation::Navigation,
     results::ListResults,
+    site::site,
     source::DataSource,
     text::{common, format},
-    ui::{can_share, copy_to_clipboard, icon, icon_button, reactive_flag, reactive_view, toast},
+    ui::{icon, icon_button, reactive_flag, reactive_view, toast},
     words,
 };
 
@@ -90,20 +92,6 @@ fn step(navigation: Navigation, results: ListResults, direction: Direction) {
 
 fn contents(navigation: Navigation, user_role: UserRole, picture: &Picture) -> AnyView {
     let (viewer, open, id) = (navigation.viewer, navigation.open, picture.id);
-    let link = picture_link(picture);
-    let copy_link = move || copy_to_clipboard(link.clone());
-    let share_buttons = if can_share() {
-        view! {
-            <button type="button" class="button" on:click=move |_| _ = open.get_untracked().map(|picture| share_picture(&picture))>
-                {icon(icon::SHARE)}{words::SHARE}
-            </button>
-            {icon_button(icon::LINK, common::COPY_LINK, copy_link)}
-        }
-        .into_any()
-    } else {
-        view! { <button type="button" class="button" on:click=move |_| copy_link()>{icon(icon::LINK)}{common::COPY_LINK}</button> }
-            .into_any()
-    };
     let related_actions = || {
         view! {
             <div class="more-from">
@@ -120,7 +108,7 @@ fn contents(navigation: Navigation, user_role: UserRole, picture: &Picture) -> A
         <button type="button" class="portrait" title=words::OPEN_FULL_SCREEN aria-label=words::OPEN_FULL_SCREEN on:click=move |_| navigation.is_full_screen.set(true)>
             {picture_image(viewer, picture, Box::new(|| Some(ImageChoice::Still(PORTRAIT_SIDE))))}{icon(icon::EXPAND)}
         </button>
-        <div class="actions">{share_buttons}{download_link(viewer, picture)}</div>
+        <div class="actions">{sharing_buttons(viewer, open, Toolbar::Details)}</div>
 {(viewer.source == DataSource::Server).then(related_actions)}
     }
     .into_any()
@@ -137,7 +125,7 @@ fn picture_text(picture: Picture) -> AnyView {
         {picture.link.as_deref().and_then(external_link)}
         <p class="muted small">
             {reactive_view(move || format::date(date))}
-            <span class="wide-only">{reactive_view(place)}</span>
+            <span class="wide-only">{reactive_view(move || (site().kind == WallKind::Archive).then(place))}</span>
         </p>
         {picture.licence.map(|licence| view! { <p class="muted small">{licence}</p> })}
     }

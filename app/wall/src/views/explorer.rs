@@ -26,7 +26,7 @@ use crate::{
         uploads_notice,
     },
     viewer::Viewer,
-    words,
+    words::{self, for_kind},
 };
 
 pub fn explorer() -> AnyView {
@@ -62,9 +62,9 @@ pub fn explorer() -> AnyView {
 }
 
 fn invitation() -> AnyView {
-    let invite = || view! { <p>{words::INVITATION}</p><a class="button primary" href="/add">{words::ADD_FIRST}</a> };
+    let invite = || view! { <p>{for_kind(words::INVITATION, words::INVITATION_PHOTOS)}</p><a class="button primary" href="/add">{for_kind(words::ADD_FIRST, words::ADD_PHOTOS)}</a> };
     view! {
-        <Empty title=words::EMPTY>
+        <Empty title=for_kind(words::EMPTY, words::EMPTY_PHOTOS)>
             {reactive_view(|| site().description.clone().map(|text| view! { <p class="prose">{text}</p> }))}
             {reactive_view(move || accepts_uploads().then(invite))}
             {uploads_notice()}

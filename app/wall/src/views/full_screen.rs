@@ -10,7 +10,8 @@ use web_sys::{Event, HtmlElement, KeyboardEvent};
 use super::{
     controls::playback_button,
     image::{picture_image, place_element},
-    picture::{byline, download_link, external_link, for_each_picture, share_picture, title},
+    picture::{byline, external_link, for_each_picture, title},
+    sharing::{Toolbar, sharing_buttons},
     viewport::on_resize,
 };
 use crate::{
@@ -22,7 +23,7 @@ use crate::{
     neighbours::Neighbours,
     results::ListResults,
     text::common,
-    ui::{can_share, icon, icon_button, reactive_flag, reactive_view},
+    ui::{icon, icon_button, reactive_flag, reactive_view},
     words,
 };
 
@@ -160,8 +161,6 @@ fn dialog(navigation: Navigation, results: Option<ListResults>) -> AnyView {
             <div class="step" class:unavailable=move || neighbours.is_missing(index)>{icon_button(path, label, move || step(index))}</div>
         }
     };
-    let (share_icon, share_label) =
-        if can_share() { (icon::SHARE, words::SHARE) } else { (icon::LINK, common::COPY_LINK) };
     let label = move || open.read().as_ref().map(|picture| title(picture)());
     view! {
         <dialog class="full-screen" class:bare=move || is_bare.get() aria-label=words::FULL_SCREEN node_ref=node
@@ -175,8 +174,7 @@ fn dialog(navigation: Navigation, results: Option<ListResults>) -> AnyView {
                 <span hidden=reactive_flag(move || !navigation.is_gallery())>
                     {icon_button(icon::PIN, words::SHOW_ON_WALL, move || navigation.show_open_on_wall())}
                 </span>
-                {icon_button(share_icon, share_label, move || _ = open.get_untracked().map(|picture| share_picture(&picture)))}
-                {reactive_view(move || id.get().and(open.get_untracked()).map(|picture| untrack(|| download_link(viewer, &picture))))}
+                {sharing_buttons(viewer, open, Toolbar::FullScreen)}
             </div>
             {step_button(0, icon::PREVIOUS, words::PREVIOUS)}
             {step_button(1, icon::NEXT, words::NEXT)}

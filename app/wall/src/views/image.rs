@@ -1,7 +1,10 @@
 //! Shows one of a picture's images. A new image replaces the old only once it is decoded, so a change
 //! of size never flashes.
 
-use gloo::{timers::future::TimeoutFuture, utils::document};
+use gloo::{
+    timers::{callback::Timeout, future::TimeoutFuture},
+    utils::document,
+};
 use leptos::{html, prelude::*};
 use tilewall_shared::{api::Picture, appearance::RgbaView};
 use wasm_bindgen::JsCast;
@@ -18,12 +21,51 @@ use crate::{
 
 /// Only an image with at most this many pixels is examined for being pixel art.
 const MAX_PIXEL_ART_PIXELS: u32 = 512 * 512;
+const LOAD_TIMEOUT_MS: u32 = 60_000;
 
 /// An `<img>` whose download is cancelled when it is dropped.
-struct Image {
+pub struct Image {
     element: HtmlImageElement,
     _url: ImageUrl,
     choice: ImageChoice,
+}
+
+impl Image {
+    /// Starts the download of an image.
+    async fn request(viewer: Viewer, picture: &Picture, choice: ImageChoice) -> Option<Self> {
+        let url = viewer.source.image(picture, choice, viewer.version().unwrap_or(0)).await?;
+        let element = HtmlImageElement::new().ok()?;
+        element.set_alt("");
+        element.set_draggable(false);
+        element.set_src(&url.0);
+        Some(Self { element, _url: url, choice })
+    }
+
+    /// Downloads and decodes an image. Returns `None` if that fails or hangs.
+    pub async fn load(viewer: Viewer, picture: &Picture, choice: ImageChoice) -> Option<Self> {
+        let image = Self::request(viewer, picture, choice).await?;
+        let element = image.element.clone();
+        let _deadline = Timeout::new(LOAD_TIMEOUT_MS, move || element.set_src("data:,"));
+        JsFuture::from(image.element.decode()).await.ok().map(|_| image)
+    }
+
+    pub fn element(&self) -> &HtmlImageElement {
+        &self.element
+    }
+
+    /// Turns smoothing off if the image is enlarged pixel art. `shown_width` gives its width in the page.
+    pub fn keep_pixel_art_crisp(&self, picture: &Picture, shown_width: impl FnOnce() -> i32) {
+        let is_enlarged = match self.choice {
+            ImageChoice::Still(side) => 2 * side >= 3 * largest_side(picture),
+            ImageChoice::Animation => shown_width() as u32 >= self.element.natural_width(),
+        };
+        if is_enlarged
+            && picture.full.is_none_or(|full| full.lossless)
+            && is_pixel_art(&self.element) == Some(true)
+        {
+            self.element.set_class_name("pixels");
+        }
+    }
 }
 
 impl Drop for Image {
@@ -89,16 +131,13 @@ async fn load(
     let serial = || slot.try_read_value().map(|slot| slot.serial);
     let Some(own) = serial() else { return };
     for failures in 1.. {
-        let url = viewer.source.image(&picture, choice, viewer.version().unwrap_or(0)).await;
+        let image = Image::request(viewer, &picture, choice).await;
         if serial() != Some(own) {
             return;
         }
-        if let Some((url, element)) = url.zip(HtmlImageElement::new().ok()) {
-            element.set_alt("");
-            element.set_draggable(false);
-            element.set_src(&url.0);
-            let decoded = JsFuture::from(element.decode());
-            slot.write_value().loading = Some(Image { element, _url: url, choice });
+        if let Some(image) = image {
+            let decoded = JsFuture::from(image.element.decode());
+            slot.write_value().loading = Some(image);
             let is_decoded = decoded.await.is_ok();
             if serial() != Some(own) {
                 return;
@@ -113,16 +152,7 @@ async fn load(
 }
 
 fn show(image: Image, picture: &Picture, container: &HtmlElement, slot: &mut Slot) {
-    let is_enlarged = match image.choice {
-        ImageChoice::Still(side) => 2 * side >= 3 * largest_side(picture),
-        ImageChoice::Animation => container.offset_width() as u32 >= image.element.natural_width(),
-    };
-    if is_enlarged
-        && picture.full.is_none_or(|full| full.lossless)
-        && is_pixel_art(&image.element) == Some(true)
-    {
-        image.element.set_class_name("pixels");
-    }
+    image.keep_pixel_art_crisp(picture, || container.offset_width());
     container.replace_children_with_node_1(&image.element);
     // Assigning drops the old image, and with it any `blob:` URL.
     slot.shown = Some(image);

@@ -15,7 +15,7 @@ use crate::{
     results::{ListResults, ResultSection},
     site::site,
     text::{common, format},
-    ui::{Failure, Loading, icon, icon_button, reactive_flag, reactive_view},
+    ui::{Failure, Loading, download_all_link, icon, icon_button, reactive_flag, reactive_view},
     words,
 };
 
@@ -44,7 +44,7 @@ pub fn listing(navigation: Navigation, results: ListResults) -> AnyView {
     });
 
     let heading = move || match list.get() {
-        Some(PictureList::Newest) => words::NEWEST.get(),
+        Some(PictureList::Newest) => words::for_kind(words::NEWEST, words::NEWEST_PHOTOS).get(),
         Some(PictureList::Search(_)) => words::RESULTS.get(),
         Some(PictureList::Similar(_)) => words::MORE_LIKE_THIS.get(),
         Some(PictureList::SameAuthor(_)) => words::SAME_AUTHOR.get(),
@@ -71,6 +71,7 @@ pub fn listing(navigation: Navigation, results: ListResults) -> AnyView {
                     <h2 id="listing">{reactive_view(heading)}</h2>
                     <p class="muted" aria-live="polite">{reactive_view(move || total(results))}</p>
                     <p class="muted">{reactive_view(moment)}</p>
+                    <p>{reactive_view(move || (*list.read() == Some(PictureList::Newest)).then(download_all_link))}</p>
                 </div>
                 {playback_button(viewer, Box::new(has_animations))}
                 <button type="button" class="button switch" hidden=reactive_flag(move || switch().is_none()) on:click=move |_| navigation.switch_view()>
@@ -104,7 +105,7 @@ fn total(results: ListResults) -> Option<String> {
     }
     let count = count as u64;
     (count > 0).then(|| {
-        if is_exact { words::PictureCount { count }.get() } else { words::AtLeast { count }.get() }
+        if is_exact { words::count_of_pictures(count) } else { words::AtLeast { count }.get() }
     })
 }
 

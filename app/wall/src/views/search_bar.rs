@@ -2,6 +2,7 @@
 
 use gloo::timers::callback::Timeout;
 use leptos::{html, prelude::*};
+use tilewall_shared::settings::WallKind;
 use wasm_bindgen::JsCast;
 use web_sys::{Event, InputEvent, KeyboardEvent, SubmitEvent};
 
@@ -12,7 +13,8 @@ use crate::{
     effect,
     gestures::keys::on_shortcut,
     navigation::Navigation,
-    ui::{icon, icon_button},
+    site::site,
+    ui::{icon, icon_button, reactive_view},
     words,
 };
 
@@ -40,13 +42,17 @@ pub fn search_bar(navigation: Navigation) -> AnyView {
         }
         true
     });
+    let newest = Memo::new(|_| words::for_kind(words::NEWEST, words::NEWEST_PHOTOS));
+    let has_coordinates = Memo::new(|_| site().kind == WallKind::Archive);
+    let go_to_button =
+        move || icon_button(icon::PIN, words::GO_TO, move || is_go_to_open.set(true));
     view! {
         <div class="finder floating">
             {search(navigation)}
             {icon_button(icon::DICE, words::RANDOM, move || navigation.visit_random())}
-            {icon_button(icon::GRID, words::NEWEST, move || toggle(PictureList::Newest))}
+            {reactive_view(move || icon_button(icon::GRID, newest.get(), move || toggle(PictureList::Newest)))}
             {icon_button(icon::LIST, words::IN_VIEW, move || toggle(PictureList::InView))}
-            {icon_button(icon::PIN, words::GO_TO, move || is_go_to_open.set(true))}
+            {reactive_view(move || has_coordinates.get().then(go_to_button))}
         </div>
         {go_to(navigation, is_go_to_open)}
     }

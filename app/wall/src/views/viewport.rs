@@ -1,14 +1,10 @@
 //! The wall's canvas, and the elements placed over it.
 
-use gloo::{
-    events::EventListener,
-    timers::callback::Timeout,
-    utils::{document_element, window},
-};
+use gloo::{events::EventListener, timers::callback::Timeout, utils::window};
 use leptos::prelude::*;
 use tilewall_shared::{api::Picture, grid::Rect};
 use wasm_bindgen::{JsCast, closure::Closure};
-use web_sys::{Element, HtmlCanvasElement, HtmlElement, KeyboardEvent, ResizeObserver};
+use web_sys::{Element, HtmlCanvasElement, KeyboardEvent, ResizeObserver};
 
 use super::{image::place_element, overlays::overlays};
 use crate::{
@@ -21,7 +17,6 @@ use crate::{
         geometry::{ScreenPoint, WallArea},
     },
     navigation::Navigation,
-    site::site,
     text::common,
     ui::{reactive_flag, reactive_view},
     viewer::{SLOW_MS, Viewer, set_if_changed},
@@ -47,10 +42,6 @@ pub fn viewport(
     let view =
         move || viewer.is_settled.get().then(|| format_region(viewer.camera.get().visible_area()));
     let has_response = move || viewer.wall.read().is_some() || viewer.is_unreachable.get();
-    effect(|| {
-        _ = HtmlElement::style(document_element().unchecked_ref())
-            .set_property("--wall", &site().background)
-    });
     let is_stalled = is_stalled(viewer);
     let notice = move || match viewer.is_unreachable.get() {
         true => Some(view! { <p class="notice warning">{words::UNREACHABLE}</p> }.into_any()),

@@ -36,7 +36,7 @@ pub fn welcome_card(viewer: Viewer) -> AnyView {
         <section class="plaque floating" aria-label=words::WELCOME>
             <p class="welcome description" dir="auto">{reactive_view(description)}</p>
             <div class="welcome panel-close">{icon_button(icon::CLOSE, words::CLOSE_WELCOME, dismiss_welcome)}</div>
-            {picture_counter(viewer)}
+            {picture_counter(viewer, true)}
             <div class="welcome why-not">{uploads_notice()}</div>
             <div class="welcome join-in">
                 {reactive_view(add)}

@@ -12,8 +12,10 @@ import { chromiumPath } from "../support/chromium";
 import { memoryOf } from "./meters";
 
 export interface BarePage {
-  /** Runs an async function in the page. */
-  run(script: (argument: number) => Promise<void>, argument: number): Promise<void>;
+  /** Runs a function in the page, and returns its result. */
+  run<Result>(script: (argument: number) => Result | Promise<Result>, argument: number): Promise<Result>;
+  /** Sends the page a command of the DevTools protocol. */
+  send<Reply>(method: string): Promise<Reply>;
   /** Returns the memory of all the browser's processes, in bytes. */
   memory(): Promise<number>;
 }
@@ -22,9 +24,9 @@ export interface BarePage {
  * Opens a page without Playwright, whose inspector keeps a copy of every response in the page's
  * memory. After thousands of images, those copies would be most of what is measured.
  */
-export async function withBarePage<Result>(url: string, use: (page: BarePage) => Promise<Result>): Promise<Result> {
+export async function withBarePage<Result>(url: string, use: (page: BarePage) => Promise<Result>, screen = DESKTOP): Promise<Result> {
   const profile = await mkdtemp(path.join(tmpdir(), "tilewall-profile-"));
-  const flags = ["--headless", "--no-sandbox", "--remote-debugging-pipe", `--user-data-dir=${profile}`, `--window-size=${DESKTOP.width},${DESKTOP.height}`];
+  const flags = ["--headless", "--no-sandbox", "--remote-debugging-pipe", `--user-data-dir=${profile}`, `--window-size=${screen.width},${screen.height}`];
   const browser = spawn(chromiumPath({ fullBrowser: true }) ?? chromium.executablePath(), flags, { stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"] });
   const [requests, replies] = [browser.stdio[3] as Writable, browser.stdio[4] as Readable];
   let [id, unread] = [0, ""];
@@ -46,7 +48,11 @@ export async function withBarePage<Result>(url: string, use: (page: BarePage) =>
     const { sessionId } = await send<{ sessionId: string }>("Target.attachToTarget", { targetId, flatten: true });
     await send("Page.navigate", { url }, sessionId);
     return await use({
-      run: (script, argument) => send("Runtime.evaluate", { expression: `(${script.toString()})(${argument})`, awaitPromise: true }, sessionId),
+      async run<Value>(script: (argument: number) => Value | Promise<Value>, argument: number) {
+        const call = { expression: `(${script.toString()})(${argument})`, awaitPromise: true };
+        return (await send<{ result: { value: Value } }>("Runtime.evaluate", call, sessionId)).result.value;
+      },
+      send: (method) => send(method, {}, sessionId),
       memory: async () => memoryOf((await send<{ processInfo: { id: number }[] }>("SystemInfo.getProcessInfo")).processInfo.map((it) => it.id)),
     });
   } finally {

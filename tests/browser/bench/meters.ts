@@ -53,3 +53,8 @@ export async function meterMemory(browser: Browser): Promise<() => number> {
 export function percentile(values: number[], share: number): number {
   return values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * share)];
 }
+
+/** Prints a row of the table of results. */
+export function report(work: string, measured: string, target: string, isMet: boolean): void {
+  console.log(`| ${work} | ${measured} | ${target}${isMet ? "" : ", **missed**"} |`);
+}

@@ -10,17 +10,13 @@ import { WallPage } from "../pages/wall";
 import { DESKTOP } from "../support/accessibility";
 import { Server } from "../support/server";
 import { withBarePage } from "./bare-browser";
-import { freshly, memoryOf, meterBytes, meterPeak } from "./meters";
+import { freshly, memoryOf, meterBytes, meterPeak, report } from "./meters";
 
 const PHOTOS = process.env.PHOTOS ?? "";
 const LARGE = path.join(import.meta.dirname, "../../../target/bench/large-photos");
 const KEEP = ["--keep-pixels", "4096"];
 const IMAGES = /\/chunks\/|\/api\/pictures\/\d+\/image|\.(jpg|png|webp)/;
 const MB = 1e6;
-
-function report(work: string, measured: string, target: string, isMet: boolean): void {
-  console.log(`| ${work} | ${measured} | ${target}${isMet ? "" : ", **missed**"} |`);
-}
 
 async function filesIn(folder: string): Promise<string[]> {
   return (await readdir(folder)).sort().map((name) => path.join(folder, name));

@@ -1,3 +1,3 @@
 import { defineConfig } from "@playwright/test";
 
-export default defineConfig({ testMatch: ["viewer.ts", "photos.ts"], outputDir: "../../results/bench", timeout: 0 });
+export default defineConfig({ testMatch: ["viewer.ts", "photos.ts", "projector.ts"], outputDir: "../../results/bench", timeout: 0 });

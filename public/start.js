@@ -66,9 +66,9 @@ function show(name, bundle) {
   bundle.show();
   // Contributors usually go to the wall next, so its bundle is prefetched.
   if (name === "contribute") void load("wall");
-  // The contribute bundle shows a notice on the wall's page when a pending upload is placed.
+  // The contribute bundle shows a notice on the wall's page when a pending upload is placed, and sends unsent pictures.
   const onWall = !isExport && /^\/($|[tp]\/)/.test(location.pathname);
-  const contributeBundle = onWall && readStorage("awaited") ? load("contribute") : loads.get("contribute");
+  const contributeBundle = onWall && (readStorage("awaited") || readStorage("draft")) ? load("contribute") : loads.get("contribute");
   contributeBundle?.then((contribute) => contribute.show_placed_notice(onWall), () => {});
 }
 

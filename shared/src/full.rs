@@ -75,6 +75,11 @@ impl FullPicture {
         largest.filter(|(file, _)| downloads == Downloads::None && *file != FullFile::Still(0))
     }
 
+    /// Returns the file that visitors get when they ask for the full picture.
+    pub fn largest_offered_file(&self, downloads: Downloads) -> FullFile {
+        self.reduced_for_visitors(downloads).map_or(self.main_file(), |(file, _)| file)
+    }
+
     /// Returns the usual extension of one of this picture's files.
     pub fn extension(&self, file: FullFile) -> &'static str {
         if self.lossless || file == FullFile::Animation { "webp" } else { "jpg" }

@@ -18,6 +18,7 @@ impl WallKind {
         Key::Downloads,
         Key::Licence,
         Key::AskLink,
+        Key::CoverStrength,
         Key::MaxQueueMb,
         Key::BrowserBurst,
         Key::BrowserHourly,
@@ -52,6 +53,8 @@ impl WallKind {
                 downloads: Downloads::All,
                 licence: None,
                 ask_link: false,
+                // A stronger tint makes the faces in the photos hard to recognise.
+                cover_strength: 45,
                 // A venue is one address, and may send 10,000 photos of a few megabytes each.
                 max_queue_mb: 100_000,
                 browser_burst: 500,

@@ -75,7 +75,7 @@ fn contributor_links(about: RwSignal<bool>) -> AnyView {
         <a class="button quiet mine" href="/mine" aria-label=common::MINE>
             {icon(icon::PERSON)}<span class="wide-only">{common::MINE}</span>
         </a>
-        {reactive_view(add)}
+        {reactive_view(move || (!site().locked).then(add))}
     }
     .into_any()
 }

@@ -49,7 +49,9 @@ impl DataSource {
     pub fn original_path(self, picture: &Picture) -> Option<String> {
         match self {
             Self::Server => Some(picture.image_path()),
-            Self::Export => picture.full.map(|full| full_path(picture.id, &full, full.main_file())),
+            Self::Export => picture.full.map(|full| {
+                full_path(picture.id, &full, full.largest_offered_file(site().downloads))
+            }),
         }
     }
 

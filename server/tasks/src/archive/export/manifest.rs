@@ -66,10 +66,8 @@ impl ManifestRow {
         let Picture { id, x, y, width, height, caption, author, link, licence, .. } = picture;
         let (created_at, placed_at) =
             (format_timestamp(picture.created_at), picture.placed_at.map(format_timestamp));
-        let file = picture.full.map(|full| {
-            let reduced = full.reduced_for_visitors(downloads);
-            full_path(id, &full, reduced.map_or(full.main_file(), |(file, _)| file))
-        });
+        let file =
+            picture.full.map(|full| full_path(id, &full, full.largest_offered_file(downloads)));
         Self {
             id,
             x,

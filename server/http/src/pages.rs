@@ -9,7 +9,7 @@ use axum::{
     response::{Html, IntoResponse, Response},
     routing::get,
 };
-use qrcode::{QrCode, render::svg};
+use qrcode::{EcLevel, QrCode, render::svg};
 use tilewall_moderation::site::{self, PageLanguages};
 use tilewall_shared::{
     api::{ErrorBody, Picture},
@@ -184,6 +184,8 @@ async fn wall_preview(app: AppState, request: HeaderMap) -> Reply<Response> {
 #[utoipa::path(get, path = "/qr.svg", responses((status = 200, content_type = "image/svg+xml")))]
 async fn qr_code(app: AppState, visit: Visit, request: HeaderMap) -> Reply<impl IntoResponse> {
     let url = access::link_for_adding(&app, &request, &visit);
-    let code = QrCode::new(url).map_err(|_too_long| Refusal::HostTooLong)?;
+    // The least error correction gives the largest modules, which matters most across a hall.
+    let code = QrCode::with_error_correction_level(url, EcLevel::L)
+        .map_err(|_too_long| Refusal::HostTooLong)?;
     Ok(([(header::CONTENT_TYPE, "image/svg+xml")], code.render::<svg::Color>().build()))
 }

@@ -1,6 +1,7 @@
 //! The settings that each kind of wall starts with.
 
 use super::{Access, CellFit, Downloads, Key, ReviewTime, Settings, WallKind};
+use crate::colour::Colour;
 
 /// The long side of a full picture on the kinds of wall that keep them.
 const PHOTO_PIXELS: u32 = 4096;
@@ -18,6 +19,7 @@ impl WallKind {
         Key::Downloads,
         Key::Licence,
         Key::AskLink,
+        Key::Background,
         Key::CoverStrength,
         Key::MaxQueueMb,
         Key::BrowserBurst,
@@ -54,7 +56,9 @@ impl WallKind {
                 licence: None,
                 ask_link: false,
                 // A stronger tint makes the faces in the photos hard to recognise.
-                cover_strength: 45,
+                cover_strength: 55,
+                // White would glare on a projector.
+                background: Colour([0x14, 0x14, 0x13]),
                 // A venue is one address, and may send 10,000 photos of a few megabytes each.
                 max_queue_mb: 100_000,
                 browser_burst: 500,

@@ -15,8 +15,8 @@ use crate::{
     views::Image,
 };
 
-/// A picture whose image fails this often, while the server answers otherwise, loses its turn.
-const MAX_IMAGE_FAILURES: u32 = 8;
+/// A picture whose image has failed this often loses its turn, if the next one's image loads.
+const MAX_IMAGE_FAILURES: u32 = 4;
 
 #[derive(Default)]
 struct QueueState {
@@ -89,14 +89,21 @@ impl Queue {
         let waiting = self.fetch_waiting().await?;
         let loaded = self.state.write_value().next.take();
         self.state.update_value(|it| (it.waiting, it.listed_at) = (waiting.len(), version));
-        let Some(first) = waiting.into_iter().next() else { return Ok(()) };
+        let mut waiting = waiting.into_iter();
+        let Some(first) = waiting.next() else { return Ok(()) };
         if let Some((_, image)) = loaded.filter(|(picture, _)| picture.id == first.id) {
             self.state.write_value().next = Some((first, image));
             on_confirmed();
             return Ok(());
         }
-        let Some(image) = Image::load(self.viewer, &first, self.image_choice(&first)).await else {
-            self.count_failure(&first);
+        let Some(image) = self.load(&first).await else {
+            // If no image loads, the fault is an outage, and nothing may be skipped.
+            if self.count_failure(&first) >= MAX_IMAGE_FAILURES
+                && let Some(second) = waiting.next()
+                && self.load(&second).await.is_some()
+            {
+                self.state.write_value().arrivals.iter_mut().for_each(|it| it.mark_shown(&first));
+            }
             return Err(ApiError::unreachable());
         };
         self.state.write_value().next = Some((first, image));
@@ -125,6 +132,10 @@ impl Queue {
         }
     }
 
+    async fn load(self, picture: &Picture) -> Option<Image> {
+        Image::load(self.viewer, picture, self.image_choice(picture)).await
+    }
+
     fn image_choice(self, picture: &Picture) -> ImageChoice {
         if picture.is_animated() && self.viewer.is_playing.get_untracked() {
             return ImageChoice::Animation;
@@ -136,13 +147,12 @@ impl Queue {
         ImageChoice::still(f64::from(width.max(height)) * scale * window().device_pixel_ratio())
     }
 
-    fn count_failure(self, picture: &Picture) {
+    /// Returns how often the picture's image has now failed in a row.
+    fn count_failure(self, picture: &Picture) -> u32 {
         let state = &mut *self.state.write_value();
         let before = state.failing.filter(|(id, _)| *id == picture.id);
         let failures = before.map_or(0, |(_, failures)| failures) + 1;
         state.failing = Some((picture.id, failures));
-        if let Some(arrivals) = state.arrivals.as_mut().filter(|_| failures == MAX_IMAGE_FAILURES) {
-            arrivals.mark_shown(picture);
-        }
+        failures
     }
 }

@@ -10,7 +10,7 @@ use axum::{
     Router,
     extract::{FromRequestParts, MatchedPath, Path, Request},
     http::{HeaderValue, header, request::Parts},
-    response::Response,
+    response::{IntoResponse, Response},
 };
 use futures::future::{BoxFuture, Either};
 use tilewall_shared::api::PictureId;
@@ -80,9 +80,19 @@ where
             let (mut parts, body) = request.into_parts();
             let cookie = client::cookie(&parts.headers, ACCESS_COOKIE);
             let has_link = cookie.is_some_and(|cookie| is_same_secret(&cookie, &now.access_key));
-            // If the database cannot say who the caller is, the caller is a stranger.
-            let is_admitted = has_link || has_credentials(&mut parts, &app).await.unwrap_or(false);
             let is_open = is_among(&parts, &OPEN_ROUTES);
+            let is_admitted = has_link
+                || match has_credentials(&mut parts, &app).await {
+                    Ok(is_known) => is_known,
+                    // An outage must not tell a signed-in page, such as the projector, that it is locked out.
+                    Err(error)
+                        if error.0.status() >= 500
+                            && (!is_open || parts.uri.path() == "/api/site") =>
+                    {
+                        return Ok(error.into_response());
+                    }
+                    Err(_) => false,
+                };
             let visit = if is_admitted { Visit::Admitted(now) } else { Visit::LockedOut };
             parts.extensions.insert(visit);
             let request = Request::from_parts(parts, body);

@@ -7,7 +7,7 @@ use tilewall_shared::{
     api::{Picture, Site, Update, Uploads},
     grid::Rect,
     messages::{Message, common, server, wall},
-    settings::Access,
+    settings::{Access, WallKind},
 };
 
 #[derive(Template)]
@@ -77,16 +77,25 @@ impl<'a> AppPage<'a> {
     }
 }
 
-/// Returns the two lines of the welcome card's totals.
-fn totals(site: &Site, update: &Update) -> [Message; 2] {
-    [
-        wall::PictureCount { count: update.wall.pictures }.into(),
-        wall::TilesOf { tiles: update.wall.tiles, capacity: site.capacity }.into(),
-    ]
+fn picture_count(site: &Site, update: &Update) -> Message {
+    let count = update.wall.pictures;
+    match site.kind {
+        WallKind::Event => wall::PhotoCount { count }.into(),
+        _ => wall::PictureCount { count }.into(),
+    }
 }
 
-fn untitled(picture: &Picture) -> Message {
-    wall::Untitled { id: picture.id }.into()
+/// Returns how full the wall is, which only an archive shows.
+fn tile_count(site: &Site, update: &Update) -> Option<Message> {
+    let tiles = wall::TilesOf { tiles: update.wall.tiles, capacity: site.capacity };
+    (site.kind == WallKind::Archive).then(|| tiles.into())
+}
+
+fn untitled(site: &Site, &Picture { id, .. }: &Picture) -> Message {
+    match site.kind {
+        WallKind::Event => wall::UntitledPhoto { id }.into(),
+        _ => wall::Untitled { id }.into(),
+    }
 }
 
 /// The author's name is isolated, so that a right-to-left name cannot reorder the text around it.

@@ -130,7 +130,7 @@ pub struct Export {
     /// A folder that is new, empty, or holds this wall's last export
     dir: PathBuf,
     /// Export a private wall, although anyone who can reach the export will see its pictures
-    #[arg(long)]
+    #[arg(long, env = "TILEWALL_EVEN_IF_PRIVATE", value_parser = clap::builder::BoolishValueParser::new())]
     even_if_private: bool,
     #[command(flatten)]
     location: Location,

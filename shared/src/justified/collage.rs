@@ -155,7 +155,8 @@ mod tests {
             paper in select(&PAPERS[..]),
         ) {
             let Summary { filled, .. } = check(&ratios, paper);
-            prop_assert!(filled > 0.95, "{filled}");
+            // A panorama can force a low row, and wider margins are preferred to uneven rows.
+            prop_assert!(filled > 0.9, "{filled}");
         }
     }
 

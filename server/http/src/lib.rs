@@ -23,6 +23,7 @@ mod paging;
 mod picture_images;
 mod pictures;
 mod pictures_zip;
+mod projector;
 mod proxies;
 mod search;
 mod settings;
@@ -55,8 +56,8 @@ use tower_http::{catch_panic::CatchPanicLayer, csrf::CsrfLayer};
 use utoipa_axum::router::OpenApiRouter;
 
 use self::{
-    access::Gate, assets::Assets, budget::ConnectionBudget, error::ApiError, proxies::Proxies,
-    shared_address::SharedAddressDetector,
+    access::Gate, assets::Assets, budget::ConnectionBudget, error::ApiError,
+    projector::RecentlyProjected, proxies::Proxies, shared_address::SharedAddressDetector,
 };
 
 pub use self::{integrations::install_metrics, listen::Server, settings::HttpSettings};
@@ -71,6 +72,7 @@ pub(crate) struct App {
     decoding: Decoding,
     budget: ConnectionBudget,
     proxies: Proxies,
+    projected: RecentlyProjected,
     address_detector: SharedAddressDetector,
 }
 
@@ -104,6 +106,7 @@ pub async fn build_servers(
         decoding: Decoding::new(wall.clone()),
         budget: ConnectionBudget::new(&settings),
         proxies: Proxies::new(settings.trusted_proxy.clone()),
+        projected: RecentlyProjected::default(),
         address_detector: SharedAddressDetector::default(),
         wall,
         settings,
@@ -151,6 +154,7 @@ fn router(app: &SharedApp) -> Result<axum::Router> {
         search::routes(),
         site::routes(),
         events::routes(),
+        projector::routes(),
         pages::routes(),
         static_files::routes(),
         moderation::routes(),

@@ -64,6 +64,8 @@ out-of-date = This may be out of date. { $error }
 are-you-sure = Are you sure?
 ## The latest pictures
 
+on-projector = Just now on the projector
+newest-on-wall = Newest on the wall
 latest-hint = New photos appear here as they reach the wall. Choose one to remove it.
 no-photos-yet = No photos yet
 invite-guests = Invite your guests
@@ -116,7 +118,7 @@ tag-suspect = Like blocked
 tag-like-rejected = Like rejected
 tag-blocked = Blocked
 # The same picture is already on the wall.
-tag-copy-on-wall = Copy on wall
+tag-copy-on-wall = Duplicate
 tag-sending = Sending…
 tag-quarantined = Quarantined
 # The picture left the queue together with an exact copy of it.
@@ -778,7 +780,7 @@ access-link-hint = Anyone who has this link, or scans the sign, can see the wall
 invite = Invite
 replace-link = Replace the link
 replace-link-question = Replace the link? This locks out everyone who had the old one, including guests who are sending photos now, and the projector. Printed signs stop working.
-link-replaced = The link is replaced. Print the sign again.
+link-replaced = The link is replaced. Print the sign again, and open the projector's new link.
 projector = Projector
 projector-hint = Open this link on the computer that is connected to the projector. It needs no password.
 copy-projector-link = Copy the projector's link

@@ -46,6 +46,8 @@ out-of-date = 内容可能不是最新的。{ $error }
 are-you-sure = 确定吗？
 ## The latest pictures
 
+on-projector = 刚在投影上显示
+newest-on-wall = 最新上墙
 latest-hint = 照片上墙后会随即出现在这里。点选一张即可撤下。
 no-photos-yet = 还没有照片
 invite-guests = 邀请宾客
@@ -86,7 +88,7 @@ pause-animation = 暂停动图
 tag-suspect = 疑似屏蔽图
 tag-like-rejected = 似被拒图
 tag-blocked = 已屏蔽
-tag-copy-on-wall = 墙上已有
+tag-copy-on-wall = 重复
 tag-sending = 正在提交…
 tag-quarantined = 已隔离
 tag-copy = 副本已处理
@@ -566,7 +568,7 @@ access-link-hint = 拿到这个链接或扫描告示牌的人可以查看这面�
 invite = 邀请
 replace-link = 更换链接
 replace-link-question = 要更换链接吗？所有持有旧链接的人都将无法访问，包括正在发送照片的宾客和投影仪。已打印的告示牌也会失效。
-link-replaced = 链接已更换，请重新打印告示牌。
+link-replaced = 链接已更换，请重新打印告示牌，并在投影电脑上打开新链接。
 projector = 投影
 projector-hint = 在连接投影仪的电脑上打开这个链接，无需密码。
 copy-projector-link = 复制投影链接

@@ -69,3 +69,20 @@ test.describe("on a phone", () => {
     await expectAccessible(page);
   });
 });
+
+test("the photo on the projector comes first in the panel, however many have arrived since", async ({ page, server }) => {
+  await Panel.as(page, server, "ann");
+  const screen = await page.context().newPage();
+  await Promise.all([screen.waitForRequest(/order=oldest/), screen.goto("/display")]);
+  // With its clock stopped, the projector stays on the first photo.
+  await screen.evaluate(() => void (performance.now = () => 0));
+  await server.placed((await server.upload(blocks(99), { author: "Uncle Bob" })).id);
+  await expect(screen.getByText("Uncle Bob")).toBeVisible();
+  await queue(server, 3);
+
+  await page.goto("/moderate");
+  await expect(page.locator(".latest:not(.projected) button")).toHaveCount(4);
+  await page.locator(".projected button").filter({ hasText: "Uncle Bob" }).click();
+  await page.getByRole("button", { name: "Remove from the wall" }).click();
+  await expect(screen.getByText("Uncle Bob")).toBeHidden();
+});

@@ -200,6 +200,8 @@ impl<'a> Walk<'a> {
 
     async fn configure(&mut self) {
         self.post("/api/admin/access", json!({})).await;
+        self.send(Method::PUT, "/api/projector/20000", |it| it).await;
+        self.get("/api/moderation/projector").await;
         let receiver = Receiver::start().await;
         let settings = json!({ "webhook_url": receiver.url, "shape": "256x256" });
         self.json(Method::PATCH, "/api/admin/settings", settings).await;

@@ -28,6 +28,8 @@ const RULES: &[(&str, Rule)] = &[
     ("GET /api/wall", anyone(200)),
     ("GET /api/site", anyone(200)),
     ("GET /api/access", anyone(200)),
+    ("PUT /api/projector/{id}", anyone(204)),
+    ("GET /api/moderation/projector", staff(200)),
     ("GET /enter/{key}", anyone(200)),
     ("GET /robots.txt", anyone(200)),
     ("GET /pictures.zip", [403, 403, 200, 200]),

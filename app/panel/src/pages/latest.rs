@@ -36,6 +36,9 @@ pub fn LatestPage() -> impl IntoView {
     Effect::new(move || {
         list.subscribe(format!("/api/pictures?limit={}", limit.get()), Some(POLL_MS));
     });
+    let projected = RemoteData::<Vec<Picture>>::new()
+        .subscribe("/api/moderation/projector".into(), Some(POLL_MS));
+    let projected = Memo::new(move |_| projected.value.get().unwrap_or_default());
     let count = Memo::new(move |_| list.value.read().as_ref().map(Vec::len));
     let (chosen, last_takedown) = (RwSignal::new(None::<Picture>), RwSignal::new(None));
     let thumbnail = move |picture: Picture| {
@@ -68,6 +71,13 @@ pub fn LatestPage() -> impl IntoView {
     view! {
         <p class="muted lead">{words::LATEST_HINT}</p>
         <WaitingNotice />
+        <Show when=move || !projected.read().is_empty()>
+            <h2>{words::ON_PROJECTOR}</h2>
+            <ul class="latest projected">
+                <For each=move || projected.get() key=|picture| picture.id children=thumbnail />
+            </ul>
+            <h2>{words::NEWEST_ON_WALL}</h2>
+        </Show>
         <ul class="latest">
             <For each=move || list.value.get().unwrap_or_default() key=|picture| picture.id children=thumbnail />
         </ul>

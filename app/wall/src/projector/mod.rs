@@ -6,10 +6,11 @@ mod queue;
 use gloo::{timers::callback::Interval, utils::document};
 use leptos::{html, prelude::*};
 use tilewall_shared::api::Picture;
-use web_sys::HtmlElement;
+use web_sys::{AbortSignal, HtmlElement};
 
 use self::queue::Queue;
 use crate::{
+    api,
     logic::{
         anchor::Anchor,
         projector::{
@@ -23,6 +24,8 @@ use crate::{
 };
 
 const TICK_MS: u32 = 50;
+/// A report that hangs must not keep one of the browser's few connections.
+const REPORT_TIMEOUT_MS: u32 = 3000;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Scene {
@@ -109,6 +112,11 @@ impl Projector {
         self.state.write_value().images.push(image);
         self.viewer.stop();
         self.scene.set(Scene::Picture);
+        // The panel lists this picture first, so that the host can remove it.
+        let report = api::put(&format!("/api/projector/{}", picture.id));
+        self.viewer.spawn(async move {
+            _ = report.abort_on(&AbortSignal::timeout_with_u32(REPORT_TIMEOUT_MS)).send().await
+        });
         self.set_subject(picture);
         Some(())
     }

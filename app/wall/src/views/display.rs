@@ -134,7 +134,11 @@ fn qr_code(code: RwSignal<Option<String>>) -> AnyView {
 /// Renders a picture's caption and author, unless it has neither.
 fn picture_text(picture: Picture, class: &'static str) -> Option<AnyView> {
     picture.caption.as_ref().or(picture.author.as_ref())?;
-    let caption = picture.caption.clone().map(|caption| view! { <h2 dir="auto">{caption}</h2> });
+    let is_long = picture.has_long_caption();
+    let caption = picture
+        .caption
+        .clone()
+        .map(|caption| view! { <h2 dir="auto" class:long=is_long>{caption}</h2> });
     Some(view! { <div class=class>{caption}{byline(&picture)}</div> }.into_any())
 }
 

@@ -134,7 +134,7 @@ pub(crate) async fn ids_within(db: &Db, area: Rect) -> Result<BTreeSet<PictureId
 }
 
 /// Returns the public pictures among `ids`, in the order given.
-pub(crate) async fn public_by_ids(db: &Db, ids: Vec<PictureId>) -> Result<Vec<Picture>> {
+pub async fn public_by_ids(db: &Db, ids: Vec<PictureId>) -> Result<Vec<Picture>> {
     let mut pictures = HashMap::new();
     for ids in ids.chunks(BATCH) {
         let query = select().push("WHERE p.id IN").list(ids.iter().copied());

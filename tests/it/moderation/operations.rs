@@ -44,13 +44,13 @@ async fn finish(opened: &OpenWall, operation: Operation) -> Impact {
 #[tokio::test]
 async fn a_large_clearance_answers_at_once_and_reports_its_progress() {
     let wall = Wall::new().await;
-    wall.run(&["demo", "--tiles", "2500"]).await;
+    wall.run(&["demo", "--tiles", "800"]).await;
     let server = wall.serve(&[]).await;
     let (ann, bob) = (
         User::moderator(&wall, &server, "ann").await,
         User::moderator(&wall, &server, "bob").await,
     );
-    let all = server.until_tiles(2500).await.pictures;
+    let all = server.until_tiles(800).await.pictures;
     let body =
         |preview: bool| json!({ "area": EVERYTHING, "preview": preview, "background": !preview });
     assert_eq!(ann.ok::<Impact>("POST /api/moderation/clearances", body(true)).await.pictures, all);

@@ -1,7 +1,6 @@
 //! The link and the QR code with which people reach the wall.
 
 use tilewall_shared::{api::AccessLink, settings::Access};
-use web_sys::AbortSignal;
 
 use crate::{
     api::{self, ApiError},
@@ -21,17 +20,12 @@ pub async fn link() -> Result<String, ApiError> {
     if !is_private() {
         return Ok(router::shareable_url("/"));
     }
-    Ok(get("/api/access").json::<AccessLink>().await?.link)
+    Ok(api::get("/api/access").revalidate().timeout(TIMEOUT_MS).json::<AccessLink>().await?.link)
 }
 
 /// Fetches the QR code that leads to the upload page, through the access link if there is one.
 /// Returns a `data:` URL, which needs no network and cannot be confused with an earlier code.
 pub async fn qr_code() -> Result<String, ApiError> {
-    let svg = get("/qr.svg").text().await?;
+    let svg = api::get("/qr.svg").revalidate().timeout(TIMEOUT_MS).text().await?;
     Ok(format!("data:image/svg+xml,{}", api::encode(&svg)))
-}
-
-/// Starts a request that fails if it hangs, so that it can be tried again.
-fn get(url: &str) -> api::ApiRequest {
-    api::get(url).revalidate().abort_on(&AbortSignal::timeout_with_u32(TIMEOUT_MS))
 }

@@ -117,6 +117,11 @@ impl ApiRequest {
         self
     }
 
+    /// Makes the request fail if it has not ended after this long, so that it can be tried again.
+    pub fn timeout(self, milliseconds: u32) -> Self {
+        self.abort_on(&AbortSignal::timeout_with_u32(milliseconds))
+    }
+
     /// Sends the request. Any status other than 2xx becomes an error.
     pub async fn send(self) -> Result<Response, ApiError> {
         let response = window().fetch_with_str_and_init(&self.url, &self.init);

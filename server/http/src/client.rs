@@ -54,6 +54,11 @@ pub(crate) fn set_cookie(
     AppendHeaders([(header::SET_COOKIE, cookie.to_string())])
 }
 
+/// Compares hashes, so that timing reveals nothing about the right secret.
+pub(crate) fn is_same_secret(given: &str, right: &str) -> bool {
+    secret::hash(given) == secret::hash(right)
+}
+
 fn signature(app: &App, id: &str) -> String {
     let key = &app.wall.backend.identity.secret;
     secret::encode(&secret::keyed(key, "browser cookie", id.as_bytes()))
@@ -63,8 +68,7 @@ fn signature(app: &App, id: &str) -> String {
 fn browser_id(app: &App, headers: &HeaderMap) -> Option<String> {
     let cookie = cookie(headers, BROWSER_COOKIE)?;
     let (id, signed) = cookie.split_once('.')?;
-    // Compare hashes, so that timing reveals nothing about the correct signature.
-    (secret::hash(signed) == secret::hash(&signature(app, id))).then(|| id.into())
+    is_same_secret(signed, &signature(app, id)).then(|| id.into())
 }
 
 pub(crate) async fn identify_browser(app: AppState, request: Request, next: Next) -> Response {

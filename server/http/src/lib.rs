@@ -10,6 +10,7 @@ mod browse;
 mod budget;
 mod client;
 mod connection;
+mod download;
 mod error;
 mod events;
 mod headers;

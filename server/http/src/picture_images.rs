@@ -1,11 +1,11 @@
 //! Routes for a picture's images: its full picture, its renditions, its sample frames and its tiles
 //! as one PNG. A long image is sent in parts as the client reads it, and stops at a takedown.
 
-use std::{io, num::NonZeroU32};
+use std::num::NonZeroU32;
 
 use anyhow::{Context, Result, ensure};
 use axum::{
-    body::{Body, Bytes},
+    body::Bytes,
     extract::{FromRequestParts, Path, Query},
     http::{HeaderMap, HeaderValue, header, request::Parts},
     response::Response,
@@ -26,7 +26,7 @@ use utoipa_axum::routes;
 use super::{
     ApiError, Reply, Routes, SharedApp,
     auth::Caller,
-    headers,
+    download, headers,
     pictures::{find_record, public_view},
 };
 
@@ -176,10 +176,6 @@ impl Viewing {
                 Ok(part)
             }
         });
-        let body = Body::from_stream(checked.map_err(|error| {
-            tracing::warn!(error = format!("{error:#}"), "a download was broken off");
-            io::Error::other(error)
-        }));
-        headers::with_etag(&request, tag, body, content_type, caching)
+        headers::with_etag(&request, tag, download::body(checked), content_type, caching)
     }
 }

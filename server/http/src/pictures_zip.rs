@@ -1,29 +1,27 @@
 //! The route that downloads every picture in one ZIP file.
 
-use std::io;
-
 use anyhow::ensure;
-use axum::{body::Body, http::header, response::IntoResponse};
-use futures::{StreamExt, TryStreamExt};
+use axum::{http::header, response::IntoResponse};
+use futures::StreamExt;
 use tilewall_shared::{api::ErrorBody, refusal::Refusal, settings::Downloads};
 use tilewall_tasks::archive::pictures_zip;
 use utoipa_axum::routes;
 
-use super::{AppState, Reply, Routes, access::Visit, auth::Caller};
+use super::{AppState, Reply, Routes, access::Visit, auth::Caller, download};
 
 /// The memory that a download holds: a piece of a file, and the part that is being sent.
 const DOWNLOAD_BYTES: u64 = 600_000;
 const TEMPORARY_FILES: u64 = 2;
 
 pub(crate) fn routes() -> Routes {
-    Routes::new().routes(routes!(download))
+    Routes::new().routes(routes!(download_all))
 }
 
 /// Returns every placed picture, one file each, with `manifest.csv`. It is for staff, and for
 /// visitors if the setting `downloads` is `all`.
 #[utoipa::path(get, path = "/pictures.zip",
     responses((status = 200, content_type = "application/zip"), (status = 403, body = ErrorBody)))]
-async fn download(app: AppState, caller: Caller, visit: Visit) -> Reply<impl IntoResponse> {
+async fn download_all(app: AppState, caller: Caller, visit: Visit) -> Reply<impl IntoResponse> {
     let is_staff = caller.staff().is_some();
     if !is_staff && app.wall.settings().downloads != Downloads::All {
         return Err(Refusal::DownloadsOff.into());
@@ -40,13 +38,9 @@ async fn download(app: AppState, caller: Caller, visit: Visit) -> Reply<impl Int
         );
         part
     });
-    let body = Body::from_stream(parts.map_err(|error| {
-        tracing::warn!(error = format!("{error:#}"), "a download was broken off");
-        io::Error::other(error)
-    }));
     let headers = [
         (header::CONTENT_TYPE, "application/zip"),
         (header::CONTENT_DISPOSITION, "attachment; filename=\"pictures.zip\""),
     ];
-    Ok((headers, body))
+    Ok((headers, download::body(parts)))
 }

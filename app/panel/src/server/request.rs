@@ -6,7 +6,7 @@ use tilewall_shared::api::{
     EntryId,
     moderation::{Decided, Decision, Revert},
 };
-use web_sys::{AbortSignal, Blob, FormData};
+use web_sys::{Blob, FormData};
 
 use super::session;
 
@@ -16,7 +16,7 @@ const TIMEOUT_MS: u32 = 15_000;
 const UPLOAD_TIMEOUT_MS: u32 = 1_800_000;
 
 async fn fetch_text(request: ApiRequest, timeout_ms: u32) -> Result<String, ApiError> {
-    let reply = request.abort_on(&AbortSignal::timeout_with_u32(timeout_ms)).text().await;
+    let reply = request.timeout(timeout_ms).text().await;
     let signed_out = |error: &ApiError| error.status == 401 && error.body.code != "wrong_password";
     if reply.as_ref().is_err_and(signed_out) && session::name().is_some() {
         session::expire();

@@ -6,7 +6,7 @@ mod queue;
 use gloo::{timers::callback::Interval, utils::document};
 use leptos::{html, prelude::*};
 use tilewall_shared::api::Picture;
-use web_sys::{AbortSignal, HtmlElement};
+use web_sys::HtmlElement;
 
 use self::queue::Queue;
 use crate::{
@@ -114,9 +114,7 @@ impl Projector {
         self.scene.set(Scene::Picture);
         // The panel lists this picture first, so that the host can remove it.
         let report = api::put(&format!("/api/projector/{}", picture.id));
-        self.viewer.spawn(async move {
-            _ = report.abort_on(&AbortSignal::timeout_with_u32(REPORT_TIMEOUT_MS)).send().await
-        });
+        self.viewer.spawn(async move { _ = report.timeout(REPORT_TIMEOUT_MS).send().await });
         self.set_subject(picture);
         Some(())
     }

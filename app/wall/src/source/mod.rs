@@ -197,7 +197,7 @@ async fn fetch_bitmap(request: api::ApiRequest) -> Result<Bitmap> {
 
 /// Starts a request for data that may have changed. It fails if it hangs, so that it can be retried.
 fn get_fresh(url: &str) -> api::ApiRequest {
-    api::get(url).revalidate().abort_on(&AbortSignal::timeout_with_u32(TIMEOUT_MS))
+    api::get(url).revalidate().timeout(TIMEOUT_MS)
 }
 
 pub fn not_found() -> ApiError {

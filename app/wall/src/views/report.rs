@@ -5,7 +5,7 @@ use tilewall_shared::api::{
     PictureId,
     moderation::{NewReport, ReportReason},
 };
-use web_sys::{AbortSignal, FormData, HtmlFormElement, SubmitEvent};
+use web_sys::{FormData, HtmlFormElement, SubmitEvent};
 
 use crate::{
     api::{self, ApiError},
@@ -45,8 +45,7 @@ fn ReportForm(picture: PictureId, open: RwSignal<bool>) -> impl IntoView {
         failure.set(None);
         spawn_local(async move {
             let request = api::post(&format!("/api/pictures/{picture}/reports")).body(&report);
-            let sent =
-                request.abort_on(&AbortSignal::timeout_with_u32(SEND_TIMEOUT_MS)).send().await;
+            let sent = request.timeout(SEND_TIMEOUT_MS).send().await;
             sending.try_set(false);
             match sent {
                 Ok(_) => {

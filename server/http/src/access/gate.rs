@@ -17,7 +17,7 @@ use tilewall_shared::api::PictureId;
 use tilewall_wall::pictures;
 use tower::{Service, ServiceExt};
 
-use super::{ACCESS_COOKIE, Visit, is_same_secret};
+use super::{ACCESS_COOKIE, Visit};
 use crate::{Reply, SharedApp, auth::Caller, client};
 
 /// The routes that anyone may use, with any method. None of them shows a picture to a caller who
@@ -79,7 +79,8 @@ where
         Either::Right(Box::pin(async move {
             let (mut parts, body) = request.into_parts();
             let cookie = client::cookie(&parts.headers, ACCESS_COOKIE);
-            let has_link = cookie.is_some_and(|cookie| is_same_secret(&cookie, &now.access_key));
+            let has_link =
+                cookie.is_some_and(|cookie| client::is_same_secret(&cookie, &now.access_key));
             let is_open = is_among(&parts, &OPEN_ROUTES);
             let is_admitted = has_link
                 || match has_credentials(&mut parts, &app).await {

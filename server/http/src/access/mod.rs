@@ -12,7 +12,6 @@ use axum::{
     response::{Html, IntoResponse, Redirect, Response},
 };
 use serde::Deserialize;
-use tilewall_base::secret;
 use tilewall_moderation::site::{self, PageLanguages, changes};
 use tilewall_shared::{
     api::{AccessLink, ErrorBody, Site},
@@ -73,11 +72,6 @@ impl<S: Sync> FromRequestParts<S> for Visit {
     }
 }
 
-/// Compares hashes, so that timing reveals nothing about the right secret.
-fn is_same_secret(given: &str, right: &str) -> bool {
-    secret::hash(given) == secret::hash(right)
-}
-
 fn link_for(app: &App, request: &HeaderMap, settings: &SettingsVersion) -> String {
     format!("{}/enter/{}", pages::origin(app, request), settings.access_key)
 }
@@ -107,7 +101,7 @@ async fn enter(
 ) -> Reply<Response> {
     // Another node may have just replaced the link.
     app.wall.live_settings.refresh(app.wall.db()).await?;
-    let cookie = is_same_secret(&key, &app.wall.live_settings.current().access_key)
+    let cookie = client::is_same_secret(&key, &app.wall.live_settings.current().access_key)
         .then(|| client::set_cookie(&app, &request, ACCESS_COOKIE, &key, ACCESS_SECONDS));
     let page = match query.to.as_deref() {
         Some("add") => "/add",

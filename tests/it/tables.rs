@@ -34,6 +34,8 @@ async fn erasure_does_to_each_table_what_it_says_and_takes_a_reports_text_too() 
         json!({ "reason": "other", "details": "an unusual report", "contact": "unusual@art.test" });
     let reply = server.post(&format!("/api/pictures/{id}/reports")).json(&report).send().await;
     assert_eq!(reply.unwrap().status(), 204);
+    let like = server.client.put(format!("{}/api/pictures/{id}/like", server.url));
+    assert_eq!(like.send().await.unwrap().status(), 200);
     let feature = server.client.put(format!("{}/api/moderation/landmarks/{id}", server.url));
     assert_eq!(feature.bearer_auth(&server.token).send().await.unwrap().status(), 204);
     let larger = server.upload(&picture(1, 1, 1).magnified(2), &[]).await.id;

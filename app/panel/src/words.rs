@@ -97,6 +97,8 @@ pub fn setting(key: Key) -> (Text, Option<Text>) {
         Key::Imprint => (SETTING_IMPRINT, None),
         Key::WebhookUrl => (SETTING_WEBHOOK_URL, Some(SETTING_WEBHOOK_URL_HINT)),
         Key::WatchFor => (SETTING_WATCH_FOR, Some(SETTING_WATCH_FOR_HINT)),
+        Key::FlagWords => (SETTING_FLAG_WORDS, Some(SETTING_FLAG_WORDS_HINT)),
+        Key::Likes => (SETTING_LIKES, Some(SETTING_LIKES_HINT)),
         Key::CoverStrength => (SETTING_COVER_STRENGTH, None),
         Key::Shape => (SHAPE, None),
         Key::Capacity => (SETTING_CAPACITY, None),

@@ -3,17 +3,23 @@
 use axum::{Json, extract::Query, http::Uri, response::Response};
 use serde::Deserialize;
 use tilewall_shared::{
-    api::{ErrorBody, Order, Picture, Wall},
+    api::{ErrorBody, Order, Period, Picture, Wall},
     grid::Rect,
     limits::{MAX_COUNTED, MAX_REGION_SIDE},
     refusal::Refusal,
 };
-use tilewall_wall::pictures::{browse, page::Page};
-use utoipa::IntoParams;
+use tilewall_wall::{
+    likes::ranking::{self, RankCursor},
+    pictures::{
+        browse,
+        page::{Page, PageRequest},
+    },
+};
+use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use super::{
-    AppState, Reply, Routes,
+    App, AppState, Reply, Routes,
     paging::{self, Paging},
 };
 
@@ -34,16 +40,29 @@ async fn wall(app: AppState) -> Reply<Json<Wall>> {
     Ok(Json(app.feed.newest().await?))
 }
 
+#[derive(Clone, Copy, Default, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+enum ListOrder {
+    #[default]
+    Newest,
+    Oldest,
+    Popular,
+}
+
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 struct ListQuery {
     #[serde(default)]
     #[param(inline)]
-    order: Order,
+    order: ListOrder,
+    /// With `order=popular`: counts only the likes of this period, and lists only the pictures that
+    /// have some.
+    #[param(inline)]
+    period: Option<Period>,
 }
 
 /// Lists the placed pictures. A `Link` header points to the next page, if there is one.
-/// `X-Total-Count` has the total, which with `until` stops counting at 1,000.
+/// `X-Total-Count` has the total, which with `until` or `period` stops counting at 1,000.
 #[utoipa::path(get, path = "/api/pictures", params(ListQuery, Paging),
     responses((status = 200, body = Vec<Picture>), (status = 400, body = ErrorBody)))]
 async fn list(
@@ -52,14 +71,45 @@ async fn list(
     query: Query<ListQuery>,
     paging: Query<Paging>,
 ) -> Reply<Response> {
-    let (db, request) = (app.wall.db(), paging.page()?);
-    // The pyramid's total costs nothing on a large wall, but may be a second behind.
-    let total = match app.feed.wall(0).await?.pictures as usize {
-        shown if shown > MAX_COUNTED && request.until.is_none() => shown,
-        _ => browse::count_placed(db, request.until).await?,
+    let order = match query.order {
+        ListOrder::Newest => Order::Newest,
+        ListOrder::Oldest => Order::Oldest,
+        ListOrder::Popular => {
+            return Ok(paging::respond(&uri, popular(&app, query.period, paging.page()?).await?));
+        }
     };
-    let page = browse::by_placement(db, query.order, request).await?;
-    Ok(paging::respond(&uri, Page { total: Some(total), ..page }))
+    let request = paging.page()?;
+    let total = Some(count_placed(&app, request.until).await?);
+    let page = browse::by_placement(app.wall.db(), order, request).await?;
+    Ok(paging::respond(&uri, Page { total, ..page }))
+}
+
+async fn popular(
+    app: &App,
+    period: Option<Period>,
+    request: PageRequest<RankCursor>,
+) -> Reply<Page<RankCursor>> {
+    if request.until.is_some() {
+        let cause = "`until` does not apply to `order=popular`".into();
+        return Err(Refusal::BadRequest { cause }.into());
+    }
+    let db = app.wall.db();
+    let (total, page) = match period {
+        Some(period) => (
+            ranking::count_liked_in(db, period).await?,
+            ranking::liked_in(db, period, request).await?,
+        ),
+        None => (count_placed(app, None).await?, ranking::by_popularity(db, request).await?),
+    };
+    Ok(Page { total: Some(total), ..page })
+}
+
+async fn count_placed(app: &App, until: Option<i64>) -> Reply<usize> {
+    // The pyramid's total costs nothing on a large wall, but may be a second behind.
+    Ok(match app.feed.wall(0).await?.pictures as usize {
+        shown if shown > MAX_COUNTED && until.is_none() => shown,
+        _ => browse::count_placed(app.wall.db(), until).await?,
+    })
 }
 
 /// Lists the most recently placed pictures.

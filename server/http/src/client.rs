@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use anyhow::Context;
 use axum::{
     extract::{FromRequestParts, Request},
-    http::{HeaderMap, HeaderName, header, request::Parts},
+    http::{HeaderMap, HeaderName, Method, header, request::Parts},
     middleware::Next,
     response::{AppendHeaders, IntoResponse, Response},
 };
@@ -75,7 +75,10 @@ pub(crate) async fn identify_browser(app: AppState, request: Request, next: Next
     if let Some(&ClientAddress(address)) = request.extensions().get() {
         app.address_detector.observe(address, || browser_id(&app, request.headers()));
     }
-    let is_new = ENTRY_PATHS.contains(&request.uri().path())
+    let path = request.uri().path();
+    // A visitor who follows a link to a picture asks for its likes before giving one.
+    let reads_likes = request.method() == Method::GET && path.ends_with("/like");
+    let is_new = (ENTRY_PATHS.contains(&path) || reads_likes)
         && browser_id(&app, request.headers()).is_none();
     let cookie = is_new.then(|| {
         let id = secret::generate();

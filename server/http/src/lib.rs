@@ -10,6 +10,7 @@ mod browse;
 mod budget;
 mod client;
 mod connection;
+mod cors;
 mod download;
 mod error;
 mod events;
@@ -17,6 +18,7 @@ mod headers;
 mod https;
 mod images;
 mod integrations;
+mod likes;
 mod listen;
 mod moderation;
 pub mod pages;
@@ -32,6 +34,7 @@ mod shared_address;
 mod site;
 mod staff_form;
 mod static_files;
+mod statistics;
 mod status;
 mod streams;
 mod upload;
@@ -75,6 +78,7 @@ pub(crate) struct App {
     proxies: Proxies,
     projected: RecentlyProjected,
     address_detector: SharedAddressDetector,
+    visits: statistics::VisitCounter,
 }
 
 /// The router's state. The orphan rule requires a local type here, and not `Arc<App>`, to implement
@@ -109,6 +113,7 @@ pub async fn build_servers(
         proxies: Proxies::new(settings.trusted_proxy.clone()),
         projected: RecentlyProjected::default(),
         address_detector: SharedAddressDetector::default(),
+        visits: statistics::VisitCounter::default(),
         wall,
         settings,
         assets,
@@ -129,12 +134,13 @@ pub async fn build_servers(
 }
 
 /// Starts the jobs that run only on nodes that serve HTTP.
-fn start_jobs(app: &App) {
+fn start_jobs(app: &SharedApp) {
     let jobs = app.wall.jobs();
     jobs.start(FeedPoller, app.feed.clone());
     jobs.start(ImageCacheCleaner, app.images.clone());
     jobs.start(WebhookSender { public_url: app.settings.public_url.clone() }, app.wall.clone());
     jobs.start(DiskWatcher, app.wall.clone());
+    jobs.start(statistics::VisitRecorder, app.0.clone());
     jobs.start(integrations::MetricsUpkeep, ());
 }
 
@@ -156,7 +162,9 @@ fn router(app: &SharedApp) -> Result<axum::Router> {
         site::routes(),
         events::routes(),
         projector::routes(),
-        pages::routes(),
+        likes::routes(),
+        statistics::routes(),
+        pages::routes().layer(middleware::from_fn_with_state(app.clone(), statistics::count_visit)),
         static_files::routes(),
         moderation::routes(),
         status::routes(),
@@ -165,6 +173,7 @@ fn router(app: &SharedApp) -> Result<axum::Router> {
     // The layers are listed outermost first. Applying them as one tuple boxes each request once
     // instead of once per layer.
     let layers = (
+        middleware::from_fn_with_state(app.clone(), cors::allow_reading),
         middleware::from_fn(headers::finalize_response),
         CatchPanicLayer::new(),
         middleware::from_fn_with_state(app.clone(), body::enforce_limits),

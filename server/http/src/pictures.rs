@@ -53,7 +53,9 @@ async fn with_flags(app: &App, record: PictureRecord) -> Reply<Picture> {
     if record.picture.status == Status::Pending {
         derived::wait_for(&app.wall, &[record.picture.id]).await?;
     }
-    Ok(flags::add(app.wall.db(), vec![record]).await?.remove(0))
+    let mut pictures = flags::add(app.wall.db(), vec![record]).await?;
+    flags::add_flagged_words(&mut pictures, &app.wall.settings());
+    Ok(pictures.remove(0))
 }
 
 /// Corrects a picture's caption, author or link. The picture keeps its id and position, and the old

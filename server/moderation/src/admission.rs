@@ -187,6 +187,11 @@ pub async fn exempt(db: &Db, staff: &Staff, address: i64, label: String) -> Resu
     tx.commit().await
 }
 
+pub(crate) async fn is_exempt(db: &Db, sender: Sender) -> Result<bool> {
+    let query = sql("SELECT EXISTS (SELECT 1 FROM exemptions WHERE address = ?)");
+    query.bind(sender.address).one(db).await
+}
+
 pub async fn exemptions(db: &Db, before: i64) -> Result<Vec<ExemptAddress>> {
     let from_row = |(id, at, admin, label)| ExemptAddress { id, at, admin, label };
     let query = sql("SELECT id, created_at, actor, label FROM exemptions WHERE").page("id", before);

@@ -8,12 +8,13 @@ use tilewall_shared::{
         Picture, PictureId,
         moderation::{Flag, Watched},
     },
+    settings::Settings,
     status::Status,
 };
 use tilewall_wall::{
     blocklist::{self, near_duplicates},
     derived::content::hints::{ReviewHints, ReviewWarning},
-    pictures::{PictureRecord, duplicates},
+    pictures::{PictureRecord, duplicates, text::FlagWords},
 };
 
 /// Converts up to [`tilewall_base::db::BATCH`] records to pictures with their flags.
@@ -38,6 +39,17 @@ pub async fn add(db: &Db, records: Vec<PictureRecord>) -> Result<Vec<Picture>> {
         Picture { flags: Some(flags.collect()), ..picture }
     };
     Ok(records.into_iter().map(flagged).collect())
+}
+
+/// Flags the pictures whose text has an entry of the `flag_words` setting.
+pub fn add_flagged_words(pictures: &mut [Picture], settings: &Settings) {
+    let words = FlagWords::new(&settings.flag_words);
+    for picture in pictures {
+        if let Some(word) = words.find(picture) {
+            picture.flags.get_or_insert_default().push(Flag::FlaggedWord);
+            picture.flagged_word = Some(word.into());
+        }
+    }
 }
 
 /// Adds the flags that come from embeddings, which only contact sheets show.

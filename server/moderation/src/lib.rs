@@ -12,6 +12,7 @@ pub mod flags;
 pub mod gallery;
 pub mod housekeeping;
 pub mod intake;
+pub mod liking;
 pub mod limiter;
 pub mod operations;
 pub mod overview;

@@ -99,6 +99,7 @@ async fn load_pending(
     let mut pictures = gallery::load(wall.db(), staff, ids).await?;
     pictures.retain(Picture::awaits_review);
     flags::add_warnings(&mut pictures, hints);
+    flags::add_flagged_words(&mut pictures, &wall.settings());
     Ok(pictures)
 }
 

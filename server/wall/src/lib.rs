@@ -12,10 +12,12 @@ pub mod pyramid;
 pub mod audit;
 pub mod blocklist;
 pub mod landmarks;
+pub mod likes;
 pub mod notices;
 pub mod pictures;
 pub mod prints;
 pub mod reports;
+pub mod statistics;
 
 pub mod state;
 
@@ -26,6 +28,7 @@ pub fn start_jobs(wall: &std::sync::Arc<OpenWall>) {
     lifecycle::start_jobs(wall);
     derived::start_jobs(wall);
     packs::start_jobs(wall);
+    wall.jobs().start(likes::LikeAgeing, wall.clone());
     wall.jobs().start(pyramid::writer::PyramidWriter, wall.clone());
     wall.jobs().start(pyramid::writer::TakedownRescuer, wall.clone());
 }

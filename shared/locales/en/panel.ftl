@@ -861,6 +861,10 @@ setting-privacy-hint = The page starts with an account of what tilewall keeps. A
 setting-imprint = Imprint
 setting-webhook-url = Webhook
 setting-webhook-url-hint = An address from Slack, Discord, Teams, Google Chat, Feishu, DingTalk, WeCom or ntfy, which is told of waiting pictures, reports and trouble.
+setting-likes = Visitors can like pictures
+setting-likes-hint = The wall also shows the most liked pictures of today, this week and all time.
+setting-flag-words = Words to flag
+setting-flag-words-hint = One word, phrase or domain to a line. Review flags a picture whose caption, author or link contains one.
 setting-watch-for = Watch for
 setting-watch-for-hint = One phrase to a line. With search by content on, review puts pictures that show these together.
 # How strongly the cover tints the wall.

@@ -44,6 +44,7 @@ rate-limited =
         [AddressUploads] Too many uploads from one address
         [BrowserReports] Too many reports from one browser
         [AddressReports] Too many reports from one address
+        [AddressLikes] Too many likes from one address
         [WrongPasswords] Too many wrong passwords
         [AddressWrongPasswords] Too many wrong passwords from one address
         [AccountWrongPasswords] Too many wrong passwords for one account
@@ -65,8 +66,14 @@ damaged-tile = The stored copy of this picture is damaged. The operator can rest
 region-too-large = A region may be at most { $side }×{ $side } tiles.
 content-search-off = Search by content is off on this wall. An admin can turn it on.
 model-not-ready = Search by content is not ready, because its model is not loaded. Try again later.
+only-json-embeds = This wall describes embeds only in JSON.
 host-too-long = The host's name is too long.
 too-many-listeners = Too many browsers are listening. Poll /api/changes instead.
+
+## Likes
+
+likes-off = This wall does not have likes.
+too-many-likes = This picture already has { $limit } likes from your network, which is the most that one network can give.
 
 ## Admitting an upload
 
@@ -103,6 +110,7 @@ queue-full =
     }
 queue-too-large = The review queue is full, at { $megabytes } MB. Please try again later.
 queue-share-used = Pictures from your address fill half of the review queue, which is the limit. Please try again later.
+too-many-copies = { $limit } copies of this picture from your network are already waiting for review. Please send a different picture.
 disk-low = Nothing can be added for now: the server has under { $reserve_mb } MB of disk left.
 no-disk-for-file = The server has too little disk left for a file this large. Send a smaller copy.
 busy-receiving = The server is receiving too many large files. Try again in a minute.
@@ -131,6 +139,7 @@ bad-crop-mode = `crop_mode` is auto, centre or fit.
 two-crops = Give only one of `crop`, `window` and `crop_mode`.
 bad-crop = `crop` or `window` is x,y,width,height in fractions of the picture, such as 0.25,0,0.5,1.
 bad-taken-at = `taken_at` is a date and time with no time zone, such as 2027-06-12T18:03:11.
+bad-near = “near” must be the column and row of a tile, such as 120,45.
 licence-changed = The wall's licence has changed. Please read it and send again.
 
 ## An upload's file
@@ -205,12 +214,14 @@ too-many-reports-from-address = The moderators have yet to answer { $limit } rep
 sign-in-needed = This is for moderators. Sign in, or send an API token.
 unknown-token = This token is not known. It may have been removed.
 admins-only = Only admins can do this.
+upload-only-token = This token can only upload pictures.
 wrong-password = The name or the password is wrong.
 bad-password = A password needs at least { $least } characters, and at most { $most }.
 token-has-no-password = A token has no password.
 bad-name = A name has 1 to { $most } characters, and no colon or control character.
 name-taken = There is already an account named “{ $name }”. Choose another name.
 bad-invitation = This link has been used, withdrawn or has run out. Ask an admin for a new one.
+bad-reset-link = This link has expired or has been used. Ask an admin for a new one.
 last-admin = That is the last admin. Make another admin first.
 
 ## Moderation

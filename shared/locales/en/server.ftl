@@ -55,12 +55,14 @@ privacy-notice =
     - **A picture that you withdraw** is hidden at once, and leaves the wall's files within 24 hours. One that is rejected or removed is erased after 7 days. Its number, size and dates stay, with the moderator's reason.
     - **A picture that may be illegal** is hidden, and kept until an admin erases it. Of a picture that is blocked, a fingerprint and a 16-pixel thumbnail stay for as long as the block does.
     - **Your address and browser** are not stored as such. When you send a picture or a report, a coded form of them is kept for 30 days, to limit floods and enforce bans. A ban keeps it for at most 30 days more.
+    - **A like** keeps its time, and a coded form of your browser and address that differs for each picture. It is kept until you take it back or the picture is erased.
+    - **Visits** are only counted, as one total for each day.
     - **A report** keeps its text, and your contact if you give one, until its picture is erased or for 7 days after it is dismissed.
     - **Moderators** have a name and a password's hash. The log of their decisions is kept for good.
 
     # In your browser
 
-    - One cookie holds a random number for a year, so that limits count for you and not for everyone on your network. Opening a private wall's link sets another, also for a year. Moderators get one for 14 days.
+    - One cookie holds a random number for a year, so that limits and likes count for you and not for everyone on your network. Opening a private wall's link sets another, also for a year. Moderators get one for 14 days.
     - Your receipts, the name, link and size that you last gave, and your language and theme stay in your browser. So does a picture that you have not sent yet. Clearing this site's data removes them.
 
     # Beyond the wall itself

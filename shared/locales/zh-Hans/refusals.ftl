@@ -34,6 +34,7 @@ rate-limited =
         [AddressUploads] 同一地址的上传太多
         [BrowserReports] 同一浏览器的举报太多
         [AddressReports] 同一地址的举报太多
+        [AddressLikes] 同一地址的点赞太多
         [WrongPasswords] 密码错误太多
         [AddressWrongPasswords] 同一地址的密码错误太多
         [AccountWrongPasswords] 同一账号的密码错误太多
@@ -55,8 +56,14 @@ damaged-tile = 这张图片的存储副本已损坏，站长可以从备份恢�
 region-too-large = 区域最大为 { $side }×{ $side } 格。
 content-search-off = 这面墙没有开启按内容搜索，管理员可以开启。
 model-not-ready = 模型尚未加载，暂时无法按内容搜索，请稍后再试。
+only-json-embeds = 这面墙只以 JSON 格式描述嵌入内容。
 host-too-long = 主机名太长。
 too-many-listeners = 实时连接太多，请改为轮询 /api/changes。
+
+## Likes
+
+likes-off = 这面墙没有开启点赞。
+too-many-likes = 这张图片已经从你所在的网络获得 { $limit } 个赞，达到了同一网络的上限。
 
 ## Admitting an upload
 
@@ -79,6 +86,7 @@ no-place = 墙上已经没有 { $size } 格的空位，更小的图片也许还�
 queue-full = 等待审核的图片已达 { $pictures } 张的上限，请稍后再试。
 queue-too-large = 等待审核的图片已达 { $megabytes } MB 的上限，请稍后再试。
 queue-share-used = 来自你的网络地址的图片已占审核队列的一半，达到了上限，请稍后再试。
+too-many-copies = 你所在的网络已有 { $limit } 张相同的图片在等待审核。请换一张图片。
 disk-low = 暂时不能添加：服务器的磁盘剩余空间不足 { $reserve_mb } MB。
 no-disk-for-file = 服务器的磁盘剩余空间不足以接收这么大的文件，请发送一份较小的。
 busy-receiving = 服务器正在接收太多大文件，请一分钟后再试。
@@ -105,6 +113,7 @@ bad-crop-mode = `crop_mode` 须为 auto、centre 或 fit。
 two-crops = `crop`、`window` 和 `crop_mode` 只能提供其中一个。
 bad-crop = `crop` 或 `window` 须为按图片比例表示的 x,y,width,height，例如 0.25,0,0.5,1。
 bad-taken-at = `taken_at` 是不带时区的日期和时间，例如 2027-06-12T18:03:11。
+bad-near = “near”须为一个格子的列号和行号，如 120,45。
 licence-changed = 许可协议已更改，请阅读后重新发送。
 
 ## An upload's file
@@ -161,12 +170,14 @@ too-many-reports-from-address = 来自这个地址的待处理举报已达 { $li
 sign-in-needed = 此操作仅限审核员，请登录或提供 API 令牌。
 unknown-token = 无法识别这个令牌，它可能已被移除。
 admins-only = 只有管理员可以执行此操作。
+upload-only-token = 这个令牌只能上传图片。
 wrong-password = 名称或密码不正确。
 bad-password = 密码至少 { $least } 个字符，最多 { $most } 个。
 token-has-no-password = 令牌没有密码。
 bad-name = 名称须为 1 至 { $most } 个字符，不能含冒号或控制字符。
 name-taken = 已有名为“{ $name }”的账号，请换一个名称。
 bad-invitation = 这个链接已被使用、撤回或已过期，请向管理员索取新的链接。
+bad-reset-link = 这个链接已过期或已被使用。请向管理员索取新的链接。
 last-admin = 这是最后一名管理员，请先指定另一名管理员。
 
 ## Moderation

@@ -2,6 +2,7 @@
 
 mod content;
 mod ids;
+mod likes;
 pub mod moderation;
 mod picture;
 mod site;
@@ -10,6 +11,7 @@ mod wall;
 
 pub use content::*;
 pub use ids::*;
+pub use likes::*;
 pub use picture::*;
 use serde::{Deserialize, Serialize};
 pub use site::*;

@@ -32,12 +32,17 @@ pub struct Picture {
     pub created_at: i64,
     /// When the picture was first placed on the wall.
     pub placed_at: Option<i64>,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub likes: u64,
     /// Why the picture was rejected or removed. Visible only to its contributor and moderators.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
     /// Warnings such as `resembles_blocked`. Visible only to moderators.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub flags: Option<Vec<Flag>>,
+    /// With the flag `flagged_word`: the entry of the `flag_words` setting that the text contains.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub flagged_word: Option<String>,
     /// The path of an imported picture's file within the imported folder. Visible only to
     /// moderators.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -46,6 +51,10 @@ pub struct Picture {
 
 fn absent_means_reviewed() -> bool {
     true
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
 }
 
 impl Picture {
@@ -106,6 +115,14 @@ pub struct Uploaded {
     pub status: Status,
     /// The secret with which the contributor can track and withdraw the picture.
     pub receipt: String,
+}
+
+/// How long a contributor can expect to wait.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct UsualWait {
+    /// The median time from upload to placement. Null if no upload was placed recently.
+    pub seconds: Option<u64>,
 }
 
 /// The order of a list of pictures.

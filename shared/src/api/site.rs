@@ -61,6 +61,8 @@ pub struct Site {
     pub animations: bool,
     /// Whether the wall keeps full pictures, or has any full picture or animation.
     pub has_full_pictures: bool,
+    /// Whether visitors can like pictures.
+    pub likes: bool,
     pub asks: Asks,
     pub uploads: Uploads,
     /// While uploads are paused, the message that says why.

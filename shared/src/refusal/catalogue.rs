@@ -36,8 +36,13 @@ refusals! {
     RegionTooLarge { side: u32 } => 400 "bad_request";
     ContentSearchOff => 409 "content_search_off";
     ModelNotReady => 503 "model_not_ready";
+    OnlyJsonEmbeds => 501 "unsupported_format";
     HostTooLong => 400 "bad_request";
     TooManyListeners => 503 "too_many_listeners", retry after 60;
+
+    // Likes.
+    LikesOff => 403 "likes_off";
+    TooManyLikes { limit: u64 } => 429 "too_many_likes";
 
     // Admitting an upload.
     Paused { message: String } => 503 "paused", retry after 600;
@@ -51,6 +56,7 @@ refusals! {
     QueueFull { pictures: u64 } => 503 "queue_full", retry after 3600;
     QueueTooLarge { megabytes: u64 } => 503 "queue_full", retry after 3600;
     QueueShareUsed => 503 "queue_full", retry after 3600;
+    TooManyCopies { limit: usize } => 429 "too_many_copies";
     DiskLow { reserve_mb: u64 } => 503 "disk_full", retry after 600;
     NoDiskForFile => 503 "disk_full", retry after 600;
     BusyReceiving => 503 "busy", retry after 60;
@@ -76,6 +82,7 @@ refusals! {
     BadCropMode => 422 "bad_crop";
     TwoCrops => 422 "bad_crop";
     BadTakenAt => 422 "bad_time";
+    BadNear => 422 "bad_near";
     LicenceChanged => 409 "licence_changed";
 
     // An upload's file.
@@ -111,12 +118,14 @@ refusals! {
     SignInNeeded => 401 "sign_in";
     UnknownToken => 401 "unknown_token";
     AdminsOnly => 403 "forbidden";
+    UploadOnlyToken => 403 "forbidden";
     WrongPassword => 401 "wrong_password";
     BadPassword { least: usize, most: usize } => 422 "bad_password";
     TokenHasNoPassword => 400 "bad_request";
     BadName { most: usize } => 422 "bad_name";
     NameTaken { name: String } => 409 "name_taken";
     BadInvitation => 403 "bad_invitation";
+    BadResetLink => 403 "bad_reset_link";
     LastAdmin => 409 "last_admin";
 
     // Moderation.

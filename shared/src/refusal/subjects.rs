@@ -33,6 +33,7 @@ pub enum Counted {
     AccountWrongPasswords,
     BrowserSearches,
     AddressSearches,
+    AddressLikes,
 }
 
 /// The target of a ban.

@@ -8,6 +8,8 @@ use crate::{
 const SIDE: SettingRule = SettingRule::Number(1, BLOCK_TILES as u64);
 const CHARACTERS: SettingRule = SettingRule::Number(0, u16::MAX as u64);
 const UPLOADS: SettingRule = SettingRule::Number(1, u32::MAX as u64);
+/// The limit is low because each phrase is compared with every picture under review.
+const WATCHED_PHRASES: SettingRule = SettingRule::Phrases(100);
 
 settings! {
     Site {
@@ -47,6 +49,8 @@ settings! {
         Closed closed: bool = false, SettingRule::Switch;
         /// What visitors may download: none, single pictures, or all of them in a ZIP file
         Downloads downloads: Downloads = Downloads::Single, SettingRule::Choice(&["none", "single", "all"]);
+        /// Whether visitors can like pictures, and see the most popular ones
+        Likes likes: bool = true, SettingRule::Switch;
     }
     Stored {
         /// What the wall is for. Choosing a kind also writes its preset of other settings
@@ -102,6 +106,8 @@ settings! {
         /// Where to notify staff of pending work and failures: a Slack, Discord, Teams, Google Chat, Feishu, DingTalk or WeCom webhook, or an ntfy topic
         WebhookUrl webhook_url: Option<String> = None, SettingRule::Url;
         /// Phrases that describe unwanted pictures. Review groups the matches as likely rejections
-        WatchFor watch_for: Vec<String> = Vec::new(), SettingRule::Phrases;
+        WatchFor watch_for: Vec<String> = Vec::new(), WATCHED_PHRASES;
+        /// Words and domains that flag an upload for review if its caption, author or link has one
+        FlagWords flag_words: Vec<String> = Vec::new(), SettingRule::Phrases(1000);
     }
 }

@@ -25,7 +25,8 @@ pub enum SettingRule {
     /// One of these integers.
     NumberChoice(&'static [u64]),
     Languages,
-    Phrases,
+    /// A list of at most this many short texts.
+    Phrases(usize),
     /// An http or https URL.
     Url,
     Shape,

@@ -17,6 +17,7 @@ impl WallKind {
         Key::Access,
         Key::Review,
         Key::Downloads,
+        Key::Likes,
         Key::Licence,
         Key::AskLink,
         Key::Background,
@@ -73,6 +74,7 @@ impl WallKind {
                 cell: 2,
                 cell_fit: CellFit::Fit,
                 downloads: Downloads::None,
+                likes: false,
                 licence: None,
                 ..archive
             },

@@ -81,6 +81,20 @@ pub fn extract_terms<U: Unicode>(text: &str) -> Vec<String> {
     terms
 }
 
+/// Returns a text's words in order, without case or accents. In scripts without spaces between
+/// words, each character counts as a word.
+pub fn folded_words<U: Unicode>(text: &str) -> Vec<String> {
+    let mut words = Vec::new();
+    for (kind, run) in split_into_runs::<U>(text) {
+        match kind {
+            CharClass::Letter => words.push(fold::<U>(&run)),
+            CharClass::Unspaced => words.extend(run.iter().map(char::to_string)),
+            _ => words.push(String::from_iter(run)),
+        }
+    }
+    words
+}
+
 /// Returns the 32-bit FNV-1a hash that identifies a term in a static export's index.
 pub fn short_hash(term: &str) -> u32 {
     term.bytes().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))

@@ -60,7 +60,8 @@ impl<'a> Walk<'a> {
         let paths = "/api/wall /api/site /api/changes /api/landmarks /api/tiles/150/70 \
             /api/pictures/20000 /api/pictures/newest /api/pictures/random \
             /api/pictures/20000/image.png /api/pictures/20000/image?side=32 \
-            /api/pictures /api/pictures?order=oldest \
+            /api/pictures /api/pictures?order=oldest /api/pictures?order=popular \
+            /api/pictures?order=popular&period=week /api/pictures/20000/like /api/wait \
             /api/pictures/20000/same-author /api/region?x=90&y=90&width=16&height=16 \
             /api/search?q=rosette /api/search?q=absent /tiles/150/70.webp /chunks/0/3/3.jpg \
             /wall.dzi /wall_files/14/3_3.jpg /p/30000 /t/150/70 \
@@ -70,7 +71,7 @@ impl<'a> Walk<'a> {
             self.get(path).await;
         }
         let lists = "moderation/log moderation/overview moderation/lookalikes moderation/reports \
-            moderation/imports moderation/operations admin/accounts admin/invitations admin/bans \
+            moderation/statistics moderation/imports moderation/operations admin/accounts admin/invitations admin/bans \
             admin/blocks admin/exemptions admin/actors admin/prints admin/film-formats \
             admin/quarantine admin/settings admin/settings/locked admin/content-search admin/access";
         for list in lists.split(' ') {
@@ -96,6 +97,9 @@ impl<'a> Walk<'a> {
     }
 
     async fn moderate(&mut self) {
+        for method in [Method::PUT, Method::DELETE] {
+            self.send_unsigned(method, "/api/pictures/100/like", |it| it).await;
+        }
         let report = |it: RequestBuilder| it.json(&json!({ "reason": "spam" }));
         self.send_unsigned(Method::POST, "/api/pictures/100/reports", report).await;
         self.get("/api/moderation/reports").await;

@@ -121,8 +121,10 @@ pub mod tests {
             reviewed: true,
             created_at: 0,
             placed_at: Some(0),
+            likes: 0,
             reason: None,
             flags: None,
+            flagged_word: None,
             file: None,
         }
     }

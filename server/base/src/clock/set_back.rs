@@ -47,6 +47,7 @@ pub const TIMERS: &[Timer] = &[
     timer("redraws", "queued_ms", MILLISECONDS, ALL),
     timer("derivations", "queued_ms", MILLISECONDS, ALL),
     timer("picture_reports", "created_at", SECONDS, ALL),
+    timer("likes", "liked_at", SECONDS, TimerKind::Since("period < 2")),
     timer("changes", "at_ms", MILLISECONDS, ALL),
     timer("nodes", "joined_ms", MILLISECONDS, ALL),
     timer("nodes", "seen_ms", MILLISECONDS, ALL),

@@ -109,7 +109,7 @@ fn value_name(rule: SettingRule) -> &'static str {
         SettingRule::Number(..) | SettingRule::NumberChoice(_) => "N",
         SettingRule::Switch => "true|false",
         SettingRule::Choice(_) => "WORD",
-        SettingRule::Languages | SettingRule::Phrases => "A,B",
+        SettingRule::Languages | SettingRule::Phrases(_) => "A,B",
         SettingRule::Url => "URL",
         SettingRule::Shape => "WxH",
     }
@@ -120,7 +120,9 @@ fn as_value(rule: SettingRule, text: &str) -> Value {
         SettingRule::Number(..) | SettingRule::NumberChoice(_) => {
             text.parse::<u64>().map_or(json!(text), Value::from)
         }
-        SettingRule::Languages | SettingRule::Phrases => text.split(',').map(str::trim).collect(),
+        SettingRule::Languages | SettingRule::Phrases(_) => {
+            text.split(',').map(str::trim).collect()
+        }
         _ => json!(text),
     }
 }

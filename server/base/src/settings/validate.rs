@@ -11,9 +11,6 @@ use url::Url;
 /// The longest Markdown document, which is about fifteen printed pages.
 const MARKDOWN_CHARACTERS: usize = 50_000;
 const URL_CHARACTERS: usize = 2000;
-/// The most phrases in a list. The limit is low because each phrase is compared with every picture
-/// under review.
-const PHRASES: usize = 100;
 const PHRASE_CHARACTERS: usize = 100;
 
 /// Returns the normalised value, or the reason why `rule` refuses it. Null means the default.
@@ -40,7 +37,7 @@ pub fn validate(rule: SettingRule, value: Value) -> Result<Value, Refusal> {
         SettingRule::Choice(words) => choice(value, words)?,
         SettingRule::NumberChoice(numbers) => choice(value, numbers)?,
         SettingRule::Languages => json!(languages(value)?),
-        SettingRule::Phrases => json!(phrases(&value)?),
+        SettingRule::Phrases(limit) => json!(phrases(&value, limit)?),
         SettingRule::Url => json!(text(&value, URL_CHARACTERS)?.map(web_address).transpose()?),
         SettingRule::Shape => {
             let sides = value.as_str().ok_or(Shape::MALFORMED)?.trim();
@@ -78,10 +75,10 @@ fn languages(value: Value) -> Result<Vec<Language>, Refusal> {
     Ok(all.into_iter().filter(|language| given.contains(language)).collect())
 }
 
-fn phrases(value: &Value) -> Result<Vec<String>, Refusal> {
-    let given = value.as_array().filter(|given| given.len() <= PHRASES);
+fn phrases(value: &Value, limit: usize) -> Result<Vec<String>, Refusal> {
+    let given = value.as_array().filter(|given| given.len() <= limit);
     let mut phrases = Vec::new();
-    for phrase in given.ok_or(Refusal::BadPhrases { limit: PHRASES })? {
+    for phrase in given.ok_or(Refusal::BadPhrases { limit })? {
         let phrase = text(phrase, PHRASE_CHARACTERS)?;
         phrases.extend(phrase.filter(|phrase| !phrases.contains(phrase)));
     }

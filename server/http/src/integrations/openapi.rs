@@ -2,9 +2,13 @@
 
 use std::sync::OnceLock;
 
-use axum::{Json, http::header, response::IntoResponse};
+use axum::{
+    Json,
+    http::{StatusCode, header},
+    response::IntoResponse,
+};
 use utoipa::openapi::{
-    Content, InfoBuilder, OpenApi, Ref, ResponseBuilder,
+    Content, InfoBuilder, OpenApi, Ref, RefOr, ResponseBuilder,
     security::{HttpAuthScheme, HttpBuilder, SecurityRequirement, SecurityScheme},
 };
 use utoipa_axum::routes;
@@ -50,8 +54,21 @@ pub(crate) fn publish(mut api: OpenApi) {
             [&mut path.get, &mut path.post, &mut path.put, &mut path.patch, &mut path.delete];
         for operation in operations.into_iter().flatten() {
             let responses = &mut operation.responses.responses;
+            for (status, response) in responses.iter_mut() {
+                if let RefOr::T(response) = response
+                    && response.description.is_empty()
+                {
+                    response.description = describe_status(status).into();
+                }
+            }
             responses.entry("default".into()).or_insert_with(|| error.clone().into());
         }
     }
     DOCUMENT.get_or_init(|| api);
+}
+
+/// Returns the description, which OpenAPI requires, of a response whose handler gives none.
+fn describe_status(status: &str) -> &'static str {
+    let reason = status.parse().ok().and_then(|code: StatusCode| code.canonical_reason());
+    reason.unwrap_or("The request was refused. The message names the cause.")
 }

@@ -20,9 +20,10 @@ use tilewall_wall::{
         counters::{self, ReservedIds},
     },
     state::live_settings,
+    statistics::{self, DailyTotals},
 };
 
-use super::{Uploader, ensure_same_picture, keys};
+use super::{Uploader, copies::WaitingCopies, ensure_same_picture, keys};
 use crate::sender;
 
 pub(super) type UploadResult = Result<(PictureId, Status), Refusal>;
@@ -67,6 +68,7 @@ impl BatchHandler for UploadCommitter {
         let mut known = keys::find(&mut tx, keys).await?;
         let digests = Vec::from_iter(batch.iter().flat_map(|upload| upload.prepared.digests()));
         let blocked = blocklist::blocked_digests(&mut tx, &digests).await?;
+        let mut copies = WaitingCopies::count(&mut tx, &batch).await?;
         let (mut results, mut new) = (Vec::new(), Vec::new());
         let mut new_ids = (first_id..).map(PictureId);
         for upload in &batch {
@@ -78,15 +80,18 @@ impl BatchHandler for UploadCommitter {
                 Some(&(id, status, digest)) => {
                     ensure_same_picture(digest, &upload.prepared).map(|()| (id, status))
                 }
-                None => counts.ensure_room(&wall.settings(), cost, public).map(|()| {
-                    counts.tally(1, (status, reviewed), false, cost, public);
-                    known.insert(
-                        upload.receipt_hash.clone(),
-                        (id, status, Some(upload.prepared.digest)),
-                    );
-                    new.push((id, upload));
-                    (id, status)
-                }),
+                None => counts
+                    .ensure_room(&wall.settings(), cost, public)
+                    .and_then(|()| copies.add(upload))
+                    .map(|()| {
+                        counts.tally(1, (status, reviewed), false, cost, public);
+                        known.insert(
+                            upload.receipt_hash.clone(),
+                            (id, status, Some(upload.prepared.digest)),
+                        );
+                        new.push((id, upload));
+                        (id, status)
+                    }),
             });
         }
         let rows = new.iter().map(|&(id, upload)| NewPicture {
@@ -116,6 +121,8 @@ impl BatchHandler for UploadCommitter {
         let keys = new.iter().filter(|(_, upload)| upload.has_key);
         let keys = Vec::from_iter(keys.map(|(id, upload)| (upload.receipt_hash.clone(), *id)));
         keys::insert(&mut tx, keys, now).await?;
+        let contributions = new.len() as u64;
+        statistics::add(&mut tx, DailyTotals { contributions, ..DailyTotals::default() }).await?;
         tx.commit().await?;
         wall.sketch_cache.insert(
             rows.iter().map(|it| ((it.id, it.prepared.digest), it.prepared.sketches.clone())),

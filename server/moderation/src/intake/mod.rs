@@ -1,6 +1,7 @@
 //! Accepts uploads: turns a file into a durably stored pending picture and a receipt.
 
 mod commit;
+mod copies;
 pub mod decoding;
 mod keys;
 

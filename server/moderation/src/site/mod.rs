@@ -75,6 +75,7 @@ pub async fn for_export(wall: &OpenWall) -> Result<(Site, Vec<ExportFile>)> {
         uploads: Uploads::Closed,
         access: Access::Public,
         review: ReviewTime::Before,
+        likes: false,
         // An export has no ZIP file.
         downloads: now.settings.downloads.min(Downloads::Single),
         landmarks,
@@ -142,6 +143,7 @@ fn describe(
         limits: settings.limits(),
         keep_pixels: settings.keep_pixels,
         animations: settings.animations,
+        likes: settings.likes,
         has_full_pictures: settings.keep_pixels > 0,
         default_side: settings.default_side.min(settings.max_side),
         asks: Asks {

@@ -7,7 +7,7 @@ use tilewall_shared::{api::PictureId, grid::Rect, status::Status};
 
 use super::{StatusChange, history, takedowns};
 use crate::{
-    OpenWall, blocklist, derived, landmarks,
+    OpenWall, blocklist, derived, landmarks, likes,
     packs::{self, index, staging},
     pictures::{
         files, full,
@@ -65,6 +65,8 @@ pub const ERASURE_POLICIES: &[(&str, ErasurePolicy)] = &[
         ErasurePolicy::Kept("an id, for 7 days, so that the folders of backups are told"),
     ),
     ("landmarks", ErasurePolicy::Deleted),
+    ("likes", ErasurePolicy::Deleted),
+    ("popularity", ErasurePolicy::Deleted),
     ("prints", ErasurePolicy::Kept("a region; the files of one that showed it are deleted")),
     (
         "print_omissions",
@@ -93,6 +95,7 @@ pub(super) async fn destroy(tx: &mut Tx, pictures: &[&LockedPicture]) -> Result<
         history::erase(tx, ids).await?;
         files::erase(tx, ids).await?;
         landmarks::erase(tx, ids).await?;
+        likes::erase(tx, ids).await?;
         states::clear(tx, ids).await?;
     }
     for id in ids {

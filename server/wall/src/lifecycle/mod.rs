@@ -22,7 +22,7 @@ use self::takedowns::ErasureCause;
 use crate::{
     OpenWall,
     blocklist::{self, near_duplicates},
-    derived,
+    derived, likes,
     notices::{self, NoticeTopic},
     packs::{
         TileId,
@@ -40,6 +40,7 @@ use crate::{
         changes,
         redraws::{self, RedrawPriority},
     },
+    statistics,
 };
 
 pub struct StatusChange {
@@ -106,6 +107,14 @@ impl StatusChange {
 
     pub fn status(&self) -> Status {
         self.to.status
+    }
+
+    /// Whether this is a moderator's decision on an upload from the public that was waiting for one.
+    fn is_review(&self) -> bool {
+        let LockedPicture { state, public, .. } = &self.picture;
+        let was_waiting = state.status == Status::Pending || state.is_shown_unreviewed();
+        let is_verdict = !matches!(self.status(), Status::Pending | Status::Erased);
+        *public && was_waiting && is_verdict && self.is_new_decision
     }
 
     fn place(&self) -> Option<Rect> {
@@ -178,6 +187,8 @@ pub async fn apply(
         notices::raise(&mut *tx, NoticeTopic::Quarantine).await?;
     }
     decision_counts::adjust(tx, &moves).await?;
+    let reviewed = Vec::from_iter(moves.iter().filter(|it| it.is_review()).map(|it| it.picture.id));
+    statistics::add_reviews(tx, &reviewed, now).await?;
     if let Some(entry) = entry {
         history::record(tx, entry, &moves).await?;
     }
@@ -201,7 +212,11 @@ pub async fn apply(
     let returned: Vec<PictureId> = going_to(Status::Pending).map(|it| it.picture.id).collect();
     derived::compare_again(tx, &returned).await?;
     let was_shown = || moves.iter().filter(|change| change.picture.state.status == Status::Placed);
-    derived::hide(tx, &Vec::from_iter(was_shown().map(|it| it.picture.id))).await?;
+    let left_wall = Vec::from_iter(was_shown().map(|it| it.picture.id));
+    derived::hide(tx, &left_wall).await?;
+    likes::set_shown(tx, &left_wall, false).await?;
+    let came_back = going_to(Status::Placed).filter(|it| it.new_place.is_none());
+    likes::set_shown(tx, &Vec::from_iter(came_back.map(|it| it.picture.id)), true).await?;
     derived::show(tx, &Vec::from_iter(going_to(Status::Placed).map(|it| it.picture.id))).await?;
     let erased: Vec<&LockedPicture> = going_to(Status::Erased).map(|it| &it.picture).collect();
     erase::destroy(tx, &erased).await?;

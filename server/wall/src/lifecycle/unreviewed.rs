@@ -11,8 +11,9 @@ use crate::{
     OpenWall,
     derived::content::hints,
     pictures::{
-        by_status, duplicates,
+        self, by_status, duplicates,
         states::{self, PictureState},
+        text::FlagWords,
     },
     state::live_settings,
 };
@@ -50,10 +51,14 @@ pub(super) async fn hold_back_flagged(
         let (ids, digests): (Vec<_>, Vec<_>) = batch.iter().copied().unzip();
         let hints = hints::for_pictures(wall, &ids).await?;
         shown.extend(duplicates::placed_digests(wall.db(), digests.clone()).await?);
+        let with_words = with_flagged_words(wall, &ids).await?;
         for (id, digest) in ids.into_iter().zip(digests) {
             if hints.is_incomplete_for(id) {
                 held.insert(id);
-            } else if hints.warnings.contains_key(&id) || !shown.insert(digest) {
+            } else if hints.warnings.contains_key(&id)
+                || with_words.contains(&id)
+                || !shown.insert(digest)
+            {
                 flagged.push(id);
             }
         }
@@ -70,4 +75,15 @@ pub(super) async fn hold_back_flagged(
     }
     held.extend(flagged);
     Ok(held)
+}
+
+async fn with_flagged_words(wall: &OpenWall, ids: &[PictureId]) -> Result<HashSet<PictureId>> {
+    let settings = wall.settings();
+    if settings.flag_words.is_empty() {
+        return Ok(HashSet::new());
+    }
+    let records = pictures::get_many(wall.db(), ids).await?;
+    let words = FlagWords::new(&settings.flag_words);
+    let flagged = records.iter().filter(|record| words.find(&record.picture).is_some());
+    Ok(flagged.map(|record| record.picture.id).collect())
 }

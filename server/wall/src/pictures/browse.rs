@@ -25,6 +25,15 @@ use super::{
 #[derive(Clone, Copy)]
 pub struct PlacementCursor(i64, i64);
 
+impl PlacementCursor {
+    /// The position before the newest picture, when the newest come first.
+    pub(crate) const NEWEST: Self = Self(i64::MAX, i64::MAX);
+
+    pub(crate) fn of(picture: &Picture) -> Option<Self> {
+        Some(Self(picture.placed_at?, picture.id.0))
+    }
+}
+
 impl fmt::Display for PlacementCursor {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}.{}", self.0, self.1)
@@ -49,10 +58,7 @@ pub async fn by_placement(
     let mut pictures = in_order(db, order, PageRequest { limit: page.limit + 1, ..page }).await?;
     let has_more = pictures.len() > page.limit;
     pictures.truncate(page.limit);
-    let next = pictures
-        .last()
-        .filter(|_| has_more)
-        .and_then(|last| Some(PlacementCursor(last.placed_at?, last.id.0)));
+    let next = pictures.last().filter(|_| has_more).and_then(PlacementCursor::of);
     Ok(Page { pictures, next, total: None })
 }
 

@@ -58,8 +58,10 @@ impl FromRow for PictureRecord {
             licence: row.take()?,
             created_at: row.take()?,
             placed_at: row.take()?,
+            likes: row.take::<Option<u64>>()?.unwrap_or_default(),
             reason: row.take()?,
             flags: None,
+            flagged_word: None,
             file: row.take::<Option<String>>()?.as_deref().and_then(text::sanitise),
         };
         Ok(Self { picture, receipt_hash: row.take()?, digest: row.take()? })
@@ -70,7 +72,8 @@ impl FromRow for PictureRecord {
 pub(crate) fn select() -> Query {
     sql("SELECT t.caption, t.author, t.link,").push(full::COLUMNS).push(
         ", p.id, p.status, p.reviewed, p.x, p.y, p.width, p.height, l.text,
-            p.created_at, p.placed_at, p.reason,
+            p.created_at, p.placed_at,
+            (SELECT likes FROM popularity WHERE picture = p.id AND period = 2), p.reason,
             (SELECT name FROM imported_files WHERE picture = p.id), p.receipt_hash, p.digest
         FROM pictures p LEFT JOIN texts t ON t.id = p.text LEFT JOIN licences l ON l.id = p.licence
             LEFT JOIN full_pictures f ON f.picture = p.id",

@@ -2,6 +2,8 @@
 
 mod bidi;
 mod check;
+mod flag_words;
+mod unicode;
 
 use anyhow::Result;
 use tilewall_base::db::{self, Db, Tx, sql};
@@ -9,7 +11,11 @@ use tilewall_shared::api::PictureId;
 
 use super::counters;
 
-pub use self::check::{MAX_CHARACTER_BYTES, sanitise, validate_field};
+pub(crate) use self::unicode::UnicodeTables;
+pub use self::{
+    check::{MAX_CHARACTER_BYTES, sanitise, validate_field},
+    flag_words::FlagWords,
+};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct PictureText {

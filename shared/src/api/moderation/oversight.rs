@@ -35,6 +35,22 @@ pub struct Overview {
     pub shared_address: Option<String>,
 }
 
+/// One day's totals. They are aggregate counts, and nothing is stored about who visited.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct DailyStatistics {
+    /// The start of the day, in UTC.
+    pub day: i64,
+    /// How often the site was opened.
+    pub visits: u64,
+    /// The number of uploads. Imports are not counted.
+    pub contributions: u64,
+    /// The number of uploads from the public that were reviewed.
+    pub reviews: u64,
+    /// How long those uploads had waited on average, in seconds. Null if there were none.
+    pub mean_wait: Option<u64>,
+}
+
 /// A blocklist entry. The API never returns the blocked picture's digest or fingerprint.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]

@@ -21,6 +21,9 @@ pub enum Flag {
     Watched,
     /// The picture is similar to ones that moderators have rejected. Only set on review sheets.
     LikeRejected,
+    /// The caption, author or link contains an entry of the `flag_words` setting. Only set on review
+    /// sheets and in a picture's details.
+    FlaggedWord,
 }
 
 impl Flag {

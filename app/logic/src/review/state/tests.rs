@@ -23,8 +23,10 @@ fn picture(id: i64) -> Picture {
         reviewed: true,
         created_at: 0,
         placed_at: None,
+        likes: 0,
         reason: None,
         flags: None,
+        flagged_word: None,
         file: None,
     }
 }

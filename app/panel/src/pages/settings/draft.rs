@@ -287,7 +287,7 @@ fn text_to_value(key: Key, text: &str) -> Value {
             text.trim().parse::<u64>().map_or(json!(text), Value::from)
         }
         SettingRule::Switch => json!(text == "true"),
-        SettingRule::Languages | SettingRule::Phrases => text.lines().collect(),
+        SettingRule::Languages | SettingRule::Phrases(_) => text.lines().collect(),
         _ => json!(text),
     }
 }

@@ -47,7 +47,7 @@ pub fn SettingField(
         SettingRule::Languages => {
             view! { <fieldset><legend>{label}</legend>{control.languages()}</fieldset> }.into_any()
         }
-        SettingRule::Markdown | SettingRule::Phrases => labelled(control.text_area()),
+        SettingRule::Markdown | SettingRule::Phrases(_) => labelled(control.text_area()),
         SettingRule::Colour => labelled(control.colour()),
         SettingRule::Choice(_) if words::choices(key).iter().all(|(.., hint)| hint.is_some()) => {
             view! { <fieldset><legend>{label}</legend>{control.radio_cards(before_choice)}</fieldset> }.into_any()

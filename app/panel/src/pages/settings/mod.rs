@@ -80,7 +80,7 @@ fn SettingsForm(draft: SettingsDraft) -> impl IntoView {
             <Section title=words::PURPOSE_AND_ACCESS>
                 {settings(&[Kind])}
                 <KindChanges draft />
-                {settings(&[Access, Review, Downloads])}
+                {settings(&[Access, Review, Downloads, Likes])}
             </Section>
             <Section title=words::CONTRIBUTING>
                 {settings(&[Cell])}
@@ -99,7 +99,7 @@ fn SettingsForm(draft: SettingsDraft) -> impl IntoView {
             <Section title=words::MODERATING>
                 {settings(&[WebhookUrl])}
                 <WebhookTest draft />
-                {settings(&[WatchFor])}
+                {settings(&[FlagWords, WatchFor])}
             </Section>
             <Section title=words::LIMITS>
                 <div class="pairs">

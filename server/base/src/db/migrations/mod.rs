@@ -25,4 +25,8 @@ pub(crate) const MIGRATIONS: &[&str] = &[
     include_str!("012-drop-import-progress.sql"),
     include_str!("013-full-pictures.sql"),
     include_str!("014-events.sql"),
+    include_str!("015-likes-and-statistics.sql"),
+    include_str!("016-placing-near.sql"),
+    include_str!("017-loose-resemblances.sql"),
+    include_str!("018-staff-tools.sql"),
 ];

@@ -4,38 +4,9 @@
 use std::collections::BTreeSet;
 
 use sha2::{Digest, Sha256};
-use tilewall_shared::terms::{self, TermQuery, Unicode};
-use unicode_normalization::UnicodeNormalization;
+use tilewall_shared::terms::{self, TermQuery};
 
-use crate::pictures::text::PictureText;
-
-struct UnicodeTables;
-
-impl Unicode for UnicodeTables {
-    fn decompose(text: &str) -> String {
-        text.nfkd().collect()
-    }
-
-    fn compose(text: &str) -> String {
-        text.nfc().collect()
-    }
-
-    fn fold_case(text: &str) -> String {
-        text.to_uppercase().to_lowercase()
-    }
-
-    fn is_alphanumeric(character: char) -> bool {
-        character.is_alphanumeric()
-    }
-
-    fn is_lowercase(character: char) -> bool {
-        character.is_lowercase()
-    }
-
-    fn is_uppercase(character: char) -> bool {
-        character.is_uppercase()
-    }
-}
+use crate::pictures::text::{PictureText, UnicodeTables};
 
 /// Returns the unhashed terms of a caption and an author.
 pub fn plain(caption: Option<&str>, author: Option<&str>) -> BTreeSet<String> {

@@ -96,7 +96,8 @@ async function show() {
   const load = async ({ level, col, row, x, y, side }, draft) => {
     const touches = ({ area }) => area.x < x + side && area.x + area.width > x && area.y < y + side && area.y + area.height > y;
     const version = Math.max(since, ...changes.filter(touches).map((change) => change.version));
-    const image = Object.assign(new Image(), { alt: "", draggable: false });
+    // In a sandboxed frame the chunk has another origin, and would taint the app's canvas.
+    const image = Object.assign(new Image(), { alt: "", draggable: false, crossOrigin: self.origin === "null" ? "anonymous" : null });
     // The extra half pixel hides the seams between chunks.
     place(image, (x - left) * zoom, (y - top) * zoom, side * zoom + 0.5, side * zoom + 0.5);
     image.className = draft ? "draft" : magnification >= framing.crisp_magnification && !site.has_full_pictures ? "pixels" : "";

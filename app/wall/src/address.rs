@@ -4,10 +4,16 @@
 //! A static export has only one path, so it keeps everything in the fragment:
 //! `/p/7?list=newest#3,4,20,12.5` becomes `#p/7&list=newest&3,4,20,12.5`.
 
-use tilewall_shared::{api::PictureId, framing::FRAMING, grid::TilePos, history::Moment};
+use leptos::prelude::untrack;
+use tilewall_shared::{
+    api::{Period, PictureId},
+    framing::FRAMING,
+    grid::TilePos,
+    history::Moment,
+};
 
 use super::logic::geometry::{WallArea, WallPoint};
-use crate::{api, router, site::is_static_export};
+use crate::{api, likes::has_likes, router, site::is_static_export};
 
 const ON_WALL: &str = "view=wall";
 const FULL_SCREEN: &str = "full=1";
@@ -41,6 +47,7 @@ impl LinkTarget {
 pub enum PictureList {
     InView,
     Newest,
+    Popular(Period),
     Search(String),
     Similar(PictureId),
     SameAuthor(PictureId),
@@ -51,6 +58,10 @@ impl PictureList {
         match text.split_once('=')? {
             ("list", "view") => Some(Self::InView),
             ("list", "newest") => Some(Self::Newest),
+            ("list", name) if untrack(has_likes) => {
+                let name = name.strip_prefix("popular-")?;
+                Period::ALL.into_iter().find(|period| period.name() == name).map(Self::Popular)
+            }
             ("q", words) if !words.is_empty() => {
                 let words = js_sys::decode_uri_component(&words.replace('+', " ")).ok()?;
                 Some(Self::Search(words.into()))
@@ -66,6 +77,7 @@ impl PictureList {
         match self {
             Self::InView => "list=view".into(),
             Self::Newest => "list=newest".into(),
+            Self::Popular(period) => format!("list=popular-{}", period.name()),
             Self::Search(words) => format!("q={}", api::encode(words)),
             Self::Similar(id) => format!("like={id}"),
             Self::SameAuthor(id) => format!("by={id}"),

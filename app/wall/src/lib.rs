@@ -7,9 +7,11 @@
 
 mod address;
 mod address_bar;
+mod arrivals;
 mod chunks;
 mod gestures;
 mod layers;
+mod likes;
 mod live_updates;
 mod navigation;
 mod nearby;

@@ -21,6 +21,8 @@ tiles-of =
 add-yours = Add yours
 # A button that zooms out to the whole wall.
 see-all = See it all
+# The name of the strip of the newest pictures, for screen readers.
+arrivals = Latest arrivals
 close-welcome = Dismiss the welcome
 
 ## An empty wall
@@ -59,6 +61,8 @@ share = Share
 download = Download
 full-screen = Full-screen picture
 open-full-screen = View full screen
+# A link: add your picture next to this one.
+add-nearby = Add yours nearby
 same-author = More by this author
 more-like-this = More like this
 
@@ -74,6 +78,7 @@ in-view = Pictures in view
 at-least = { $count } or more pictures
 # $date is the moment chosen on the timeline.
 as-of = as of { $date }
+share-search = Share this search
 show-on-wall = Show on the wall
 show-as-gallery = Show as a gallery
 nothing-found = No pictures found.
@@ -82,14 +87,49 @@ by-content = By what they show
 # “Model” means a machine-learning model.
 may-err = A model chose these, and it can be wrong.
 
+## Likes
+
+# A verb: the button with a heart.
+like = Like
+like-count =
+    { $count ->
+        [one] { $count } like
+       *[other] { $count } likes
+    }
+popular-today = Popular today
+popular-week = Popular this week
+popular-ever = All-time favourites
+# The name of the row of buttons that switches between the newest and the popular pictures.
+galleries = Galleries
+# The buttons in that row, which must fit a phone side by side. The second one is `popular-today`.
+tab-newest = Newest
+tab-week = This week
+tab-ever = All time
+no-likes-today = No likes yet today
+no-likes-week = No likes yet this week
+no-likes-ever = No likes yet
+no-likes-hint = Open one that you love and tap its heart. It will be the first one here.
+see-newest = Browse the newest
+
 ## The timeline, which replays how the wall grew
 
 history = The wall's history
 # The label of the timeline's slider.
 moment = Moment
+share-moment = Share this moment
 now = Now
 play = Play
 pause = Pause
+
+## A link to a picture that is not public. The server does not say whether the picture exists.
+
+on-its-way = This picture may be on its way
+on-its-way-hint = It is not on the wall yet. If it was sent recently, it will open here as soon as it arrives.
+
+## An embed whose host page does not let it open a new tab
+
+open-elsewhere = Open in a new tab
+open-elsewhere-hint = Links cannot be opened from here. Copy the address and paste it into your browser.
 
 ## The projector view
 
@@ -134,7 +174,7 @@ locked-hint = Ask the host for the current link, or scan the wall's QR code.
 empty-tile = There is no picture at { $x }, { $y }.
 # After pressing an arrow to go to the next picture.
 no-neighbour = There is no other picture that way.
-no-such-picture = That picture is not on the wall. If it is new, it may still be in review.
+no-such-picture = That picture is not on the wall.
 taken-down = That picture was taken down.
 unreachable = The server cannot be reached. Trying again…
 # Shown when a request has taken several seconds.

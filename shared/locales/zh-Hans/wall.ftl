@@ -8,6 +8,7 @@ picture-count = { $count } 张图片
 tiles-of = 已用 { $tiles } / { $capacity } 格
 add-yours = 添加你的图片
 see-all = 看整面墙
+arrivals = 最新上墙
 close-welcome = 收起欢迎语
 
 ## An empty wall
@@ -43,6 +44,7 @@ share = 分享
 download = 下载
 full-screen = 全屏图片
 open-full-screen = 全屏查看
+add-nearby = 在旁边添加你的
 same-author = 这位作者的更多图片
 more-like-this = 相似图片
 
@@ -55,19 +57,48 @@ newest = 最新图片
 in-view = 视野中的图片
 at-least = 至少 { $count } 张图片
 as-of = 截至 { $date }
+share-search = 分享这次搜索
 show-on-wall = 在墙上查看
 show-as-gallery = 以图库查看
 nothing-found = 没有找到图片。
 by-content = 按画面内容
 may-err = 由模型挑选，可能有误。
 
+## Likes
+
+like = 点赞
+like-count = { $count } 个赞
+popular-today = 今日热门
+popular-week = 本周热门
+popular-ever = 历来热门
+galleries = 图库
+tab-newest = 最新
+tab-week = 本周热门
+tab-ever = 历来热门
+no-likes-today = 今天还没有人点赞
+no-likes-week = 本周还没有人点赞
+no-likes-ever = 还没有人点赞
+no-likes-hint = 打开你喜欢的一张，点一下爱心，它就会第一个出现在这里。
+see-newest = 看看最新的
+
 ## The timeline, which replays how the wall grew
 
 history = 墙的历史
 moment = 时刻
+share-moment = 分享这个时刻
 now = 现在
 play = 播放
 pause = 暂停
+
+## A link to a picture that is not public
+
+on-its-way = 这张图片可能还在路上
+on-its-way-hint = 它还没有上墙。如果是最近发送的，上墙后会立即在这里打开。
+
+## An embed whose host page does not let it open a new tab
+
+open-elsewhere = 在新标签页中打开
+open-elsewhere-hint = 这里无法打开链接。请复制地址，粘贴到浏览器中。
 
 ## The projector view
 
@@ -104,7 +135,7 @@ locked-hint = 请向主办人索取最新的链接，或扫描这面墙的二维
 
 empty-tile = （{ $x }, { $y }）处没有图片。
 no-neighbour = 那个方向没有其他图片了。
-no-such-picture = 墙上没有这张图片。如果是刚发送的，可能还在审核。
+no-such-picture = 墙上没有这张图片。
 taken-down = 这张图片已被撤下。
 unreachable = 无法连接服务器，正在重试…
 slow = 仍在加载…

@@ -38,6 +38,12 @@ pub fn prefers_reduced_motion() -> bool {
     media_matches("(prefers-reduced-motion: reduce)")
 }
 
+/// Returns whether the page is in a frame whose `sandbox` attribute gives it an opaque origin. It then
+/// has no cookies or storage, and all its requests are cross-origin.
+pub fn is_sandboxed() -> bool {
+    window().origin() == "null"
+}
+
 /// Adds a non-passive event listener, which is removed with the current component.
 pub fn listen<E: JsCast>(
     target: &EventTarget,

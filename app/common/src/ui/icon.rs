@@ -4,12 +4,14 @@ use leptos::prelude::*;
 
 use crate::text::Text;
 
+pub const CLOCK: &str = "M12 3a9 9 0 100 18 9 9 0 000-18zM12 7.5V12l3 2";
 pub const CLOSE: &str = "M6 6l12 12M18 6L6 18";
 pub const DICE: &str = "M7 4h10a3 3 0 013 3v10a3 3 0 01-3 3H7a3 3 0 01-3-3V7a3 3 0 013-3zM8.5 8.5h.1M15.5 8.5h.1M12 12h.1M8.5 15.5h.1M15.5 15.5h.1";
 pub const DOWNLOAD: &str = "M12 4v11M7.5 11l4.5 4.5 4.5-4.5M5 20h14";
 pub const EXPAND: &str = "M14 5h5v5M19 5l-5.5 5.5M10 19H5v-5M5 19l5.5-5.5";
 pub const FIT: &str = "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5";
 pub const GRID: &str = "M4 4h9v7H4zM16 4h4v7h-4zM4 14h5v6H4zM12 14h8v6h-8z";
+pub const HEART: &str = "M12 20l-7.1-7.2a4.8 4.8 0 016.8-6.8l.3.3.3-.3a4.8 4.8 0 016.8 6.8z";
 pub const HISTORY: &str = "M11 7v10l-7.5-5zM20 7v10l-7.5-5z";
 pub const INFO: &str = "M12 3a9 9 0 100 18 9 9 0 000-18zM12 11v5.5M12 7.7v.1";
 pub const LINK: &str = "M10 14a4 4 0 005.7 0l3.3-3.3A4 4 0 0013.3 5L12 6.3M14 10a4 4 0 00-5.7 0L5 13.3A4 4 0 0010.7 19l1.3-1.3";

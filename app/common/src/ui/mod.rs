@@ -20,5 +20,5 @@ pub use icon::{icon, icon_button};
 pub use reactive::{reactive_flag, reactive_view};
 pub use share::{can_share, can_share_images, share, share_image};
 pub use states::{Empty, Failure, Loading};
-pub use toast::{copy_to_clipboard, toast};
+pub use toast::{copy_to_clipboard, show_toasts_in, toast};
 pub use uploads::{accepts_uploads, uploads_notice, uploads_unavailable_label};

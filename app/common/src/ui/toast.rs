@@ -2,9 +2,10 @@
 
 use gloo::{
     timers::callback::Timeout,
-    utils::{document, window},
+    utils::{body, document, window},
 };
-use leptos::task::spawn_local;
+use leptos::{prelude::StoredValue, task::spawn_local};
+use web_sys::Element;
 
 use crate::{browser::clipboard, text::common};
 
@@ -19,6 +20,23 @@ pub fn toast(message: &str) {
     toast.set_text_content(Some(message));
     container.replace_children_with_node_1(&toast);
     Timeout::new(SHOWN_MS, move || toast.remove()).forget();
+}
+
+/// Moves the toasts' container back to the page when it is dropped.
+struct MovedContainer(Element);
+
+impl Drop for MovedContainer {
+    fn drop(&mut self) {
+        _ = body().append_child(&self.0);
+    }
+}
+
+/// Shows toasts inside a modal dialog that would cover them, until the current component is removed.
+pub fn show_toasts_in(dialog: &Element) {
+    if let Some(container) = document().get_element_by_id("toasts") {
+        _ = dialog.append_child(&container);
+        StoredValue::new_local(MovedContainer(container));
+    }
 }
 
 /// Copies text and confirms with a toast. If copying fails, shows the text in a prompt instead.

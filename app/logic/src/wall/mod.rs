@@ -1,6 +1,7 @@
 //! The wall viewer's logic: the camera, its gestures and animations, and the chunk cache.
 
 pub mod anchor;
+pub mod arrivals;
 pub mod cache;
 pub mod camera;
 pub mod chunk_set;
@@ -8,6 +9,7 @@ pub mod drag;
 pub mod geometry;
 pub mod history;
 pub mod image_zoom;
+pub mod likes;
 pub mod lists;
 pub mod motion;
 pub mod neighbours;

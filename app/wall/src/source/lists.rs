@@ -1,7 +1,7 @@
 //! Fetches the pages of a list of pictures, from the server's API or from a static export.
 
 use tilewall_shared::{
-    api::{Order, Picture, PictureId},
+    api::{Order, Period, Picture, PictureId},
     grid::Rect,
     history::Moment,
 };
@@ -22,6 +22,7 @@ pub enum ListQuery {
     Within(Option<Rect>),
     Newest,
     Words(String),
+    Popular(Period),
     Content(String),
     Similar(PictureId),
     SameAuthor(PictureId),
@@ -48,6 +49,11 @@ impl DataSource {
                 export_search::search(words, position.unwrap_or(0)).await?
             }
             (_, ListQuery::Newest) => from_server("pictures?".into()).await?,
+            // The server cannot rank as of a past moment, so later pictures are only left out below.
+            (_, ListQuery::Popular(period)) => {
+                let start = format!("pictures?order=popular&period={}&", period.name());
+                fetch_page(start, None, after, PAGE_SIZE).await?
+            }
             (_, ListQuery::Words(words)) => {
                 from_server(format!("search?q={}&", api::encode(words))).await?
             }

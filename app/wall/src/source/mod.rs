@@ -30,7 +30,7 @@ type Result<T> = std::result::Result<T, ApiError>;
 
 /// How many times `with_retries` repeats a request. The delays add up to about eight seconds.
 const RETRIES: u32 = 4;
-const TIMEOUT_MS: u32 = 15_000;
+pub const TIMEOUT_MS: u32 = 15_000;
 /// The maximum number of strips, one request each, that are searched for a neighbouring picture.
 const MAX_STRIPS: usize = 8;
 

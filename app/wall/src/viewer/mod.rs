@@ -2,6 +2,8 @@
 //! views share.
 
 mod layers;
+mod movement;
+mod render;
 
 use std::{cell::Cell, future::poll_fn, rc::Rc, task::Poll};
 
@@ -12,24 +14,14 @@ use tilewall_shared::{
     grid::{ChunkId, Rect},
     history::Moment,
 };
-use web_sys::HtmlCanvasElement;
 
 use super::{
-    chunks::{self, Chunks},
+    chunks::Chunks,
     layers::Layers,
-    logic::{
-        anchor::Anchor,
-        camera::{Camera, Pose},
-        geometry::ScreenPoint,
-        motion::Motion,
-    },
-    source::{Bitmap, DataSource},
+    logic::{anchor::Anchor, camera::Camera, motion::Motion},
+    source::DataSource,
 };
-use crate::{api::ApiError, browser::prefers_reduced_motion, site::site};
-
-/// How long a loaded chunk may wait to be painted together with others. Without a GPU, a frame
-/// costs more than decoding a chunk, so a frame for each chunk would delay the rest.
-const PAINT_BATCH_MS: u32 = 100;
+use crate::{browser::prefers_reduced_motion, site::site};
 
 /// After this long without a result, the page says that it is still loading.
 pub const SLOW_MS: u32 = 3000;
@@ -157,126 +149,6 @@ impl Viewer {
         self.wall.get_untracked().map(|wall| wall.version)
     }
 
-    /// Returns the camera without subscribing to its signal.
-    pub fn current_camera(self) -> Camera {
-        self.camera.get_untracked()
-    }
-
-    /// Returns the camera as it will be when the current animation has ended.
-    pub fn final_camera(self) -> Camera {
-        self.state
-            .read_value()
-            .motion
-            .map_or(self.current_camera(), |motion| self.current_camera().with_pose(motion.to))
-    }
-
-    pub fn anchor(self) -> Anchor {
-        self.state.read_value().anchor
-    }
-
-    pub fn set_anchor(self, anchor: Anchor) {
-        self.state.write_value().anchor = anchor;
-    }
-
-    /// Stops any animation. Returns whether there was one.
-    pub fn stop(self) -> bool {
-        let moving = self.state.read_value().motion.is_some();
-        if moving {
-            self.jump(self.current_camera().pose);
-        }
-        moving
-    }
-
-    pub fn jump(self, pose: Pose) {
-        self.set_pose(pose, Anchor::Free);
-    }
-
-    pub fn fly(self, pose: Pose) {
-        self.animate(Motion::flight(self.current_camera(), pose, now()), Anchor::Free);
-    }
-
-    /// Moves the camera to show `anchor`, and keeps it anchored there.
-    pub fn move_to_anchor(self, anchor: Anchor, animated: bool) {
-        let pose = self.pose_for(anchor).unwrap_or(self.current_camera().pose);
-        if animated {
-            self.animate(Motion::flight(self.current_camera(), pose, now()), anchor);
-        } else {
-            self.set_pose(pose, anchor);
-        }
-    }
-
-    /// Moves the camera slowly to show `anchor`.
-    pub fn drift(self, anchor: Anchor, duration_ms: f64) {
-        if let Some(pose) = self.pose_for(anchor).filter(|to| *to != self.current_camera().pose) {
-            self.animate(Motion::drift(self.current_camera(), pose, now(), duration_ms), anchor);
-        }
-    }
-
-    pub fn show_whole_wall(self) {
-        self.move_to_anchor(Anchor::WholeWall, true);
-    }
-
-    pub fn pose_for(self, anchor: Anchor) -> Option<Pose> {
-        let wall = self.wall.get_untracked().unwrap_or_default();
-        anchor.pose(self.current_camera(), wall, untrack(site).cover.is_some())
-    }
-
-    fn set_pose(self, pose: Pose, anchor: Anchor) {
-        self.camera.set(self.current_camera().with_pose(pose));
-        self.set_motion(None, anchor);
-    }
-
-    pub fn is_easing(self) -> bool {
-        self.state.read_value().motion.is_some_and(Motion::is_ease)
-    }
-
-    /// Starts a short animated move. Moves in quick succession add up.
-    pub fn ease(self, movement: impl FnOnce(Camera) -> Camera) {
-        let to =
-            movement(if self.is_easing() { self.final_camera() } else { self.current_camera() });
-        self.animate(Motion::ease(self.current_camera(), to.pose, now()), Anchor::Free);
-    }
-
-    pub fn zoom_by(self, factor: f64) {
-        self.ease(|camera| camera.zoomed(factor, camera.screen_centre()));
-    }
-
-    pub fn glide(self, velocity: ScreenPoint) {
-        if !prefers_reduced_motion() {
-            self.set_motion(
-                Some(Motion::glide(self.current_camera(), velocity, now())),
-                Anchor::Free,
-            );
-        }
-    }
-
-    fn animate(self, motion: Motion, anchor: Anchor) {
-        if prefers_reduced_motion() {
-            self.set_pose(motion.to, anchor);
-        } else {
-            self.set_motion(Some(motion), anchor);
-        }
-    }
-
-    fn set_motion(self, motion: Option<Motion>, anchor: Anchor) {
-        self.state.update_value(|state| {
-            (state.motion, state.anchor, state.chunks.has_moved) = (motion, anchor, true);
-        });
-        self.redraw();
-    }
-
-    /// Resizes the canvas and repaints it immediately, since resizing clears a canvas.
-    pub fn resize(self, screen: ScreenPoint, pixel_ratio: f64) {
-        let (before, anchor) = (self.current_camera(), self.anchor());
-        self.camera.set(Camera { screen, pixel_ratio, ..before }.with_pose(before.pose));
-        if self.current_camera() != before && self.pose_for(anchor).is_some() {
-            let is_animating = self.state.read_value().motion.is_some();
-            self.move_to_anchor(anchor, is_animating);
-        }
-        self.state.write_value().new_chunks = None;
-        self.draw();
-    }
-
     pub fn apply_update(self, api::Update { wall, since, mut changes }: api::Update) {
         let before = self.wall.get_untracked();
         if before == Some(wall) {
@@ -314,11 +186,6 @@ impl Viewer {
         }
     }
 
-    /// Adds a JPEG chunk that the page preloaded for the wall's current version.
-    pub fn insert_preloaded(self, chunk: ChunkId, image: Bitmap, is_draft: bool) {
-        self.state.write_value().chunks.cache.insert_preloaded(chunk, image, is_draft, now());
-    }
-
     /// Returns whether the latest update changed any tile in `place`, and subscribes to updates.
     pub fn has_changed(self, place: Rect) -> bool {
         is_touched(place, &self.changes.read())
@@ -330,103 +197,5 @@ impl Viewer {
             self.redraw();
         }
         set_if_changed(self.is_unreachable, !reachable);
-    }
-
-    /// Paints the whole wall on another canvas.
-    pub fn paint_overview(self, canvas: &HtmlCanvasElement, camera: Camera) {
-        self.paint(canvas, camera, camera.overview_chunk().level, None);
-    }
-
-    fn paint(
-        self,
-        canvas: &HtmlCanvasElement,
-        camera: Camera,
-        level: u8,
-        only: Option<&[ChunkId]>,
-    ) {
-        let (state, wall) =
-            (&mut *self.state.write_value(), self.wall.get_untracked().unwrap_or_default());
-        let has_layers = state.layers.is_visible(camera, wall);
-        chunks::paint(
-            &mut state.chunks,
-            canvas,
-            camera,
-            level,
-            only.filter(|_| !has_layers),
-            now(),
-        );
-        state.layers.paint(canvas, camera, wall);
-    }
-
-    fn on_chunk_result(self, chunk: ChunkId, result: Result<Bitmap, ApiError>) {
-        match &result {
-            Err(error) if matches!(error.status, 0 | 502..=504) => self.set_reachable(false),
-            Err(_) => {}
-            Ok(_) => set_if_changed(self.is_unreachable, false),
-        }
-        self.state.write_value().chunks.cache.finish_request(chunk, result.ok(), now());
-        if chunk == self.current_camera().overview_chunk() {
-            self.overview_changed.notify();
-        }
-        if let Some(new_chunks) = &mut self.state.write_value().new_chunks {
-            new_chunks.push(chunk);
-        }
-        if self.state.read_value().chunks.is_view_loaded(self.current_camera()) {
-            return self.request_frame();
-        }
-        self.fetch();
-        let frame = || Timeout::new(PAINT_BATCH_MS, move || self.request_frame());
-        self.state.write_value().batch_timer.get_or_insert_with(frame);
-    }
-
-    fn redraw(self) {
-        self.state.write_value().new_chunks = None;
-        self.request_frame();
-    }
-
-    /// Requests an animation frame unless one is pending. An idle viewer requests no frames.
-    fn request_frame(self) {
-        set_if_changed(self.is_settled, false);
-        if !std::mem::replace(&mut self.state.write_value().frame_requested, true) {
-            request_animation_frame(move || {
-                if self.state.try_update_value(|state| state.frame_requested = false).is_some() {
-                    self.draw();
-                }
-            });
-        }
-    }
-
-    fn draw(self) {
-        let canvas = self.canvas.get_untracked().filter(|_| self.anchor() != Anchor::Pending);
-        let Some(canvas) = canvas else { return };
-        let (motion, now) = (self.state.read_value().motion, now());
-        let animated_pose = motion.and_then(|motion| motion.pose(now));
-        if let Some(motion) = motion {
-            self.camera.set(self.current_camera().with_pose(animated_pose.unwrap_or(motion.to)));
-            self.state.write_value().motion = animated_pose.and(Some(motion));
-        }
-        let camera = self.current_camera();
-        self.fetch();
-        let layers_loaded = self.fetch_layers();
-        self.state.write_value().batch_timer = None;
-        let new_chunks = self.state.write_value().new_chunks.replace(Vec::new());
-        self.paint(&canvas, camera, camera.level(), new_chunks.as_deref());
-        if animated_pose.is_some() {
-            return self.redraw();
-        }
-        let loaded = layers_loaded && self.wall.read_untracked().is_some();
-        set_if_changed(
-            self.is_settled,
-            loaded && self.state.read_value().chunks.is_view_loaded(camera),
-        );
-    }
-
-    fn fetch(self) {
-        let (camera, now) = (self.current_camera(), now());
-        let state = &mut *self.state.write_value();
-        let on_result = move |chunk, result| self.on_chunk_result(chunk, result);
-        let retry_at = chunks::fetch(&mut state.chunks, camera, state.motion, now, on_result);
-        state.retry_timer =
-            retry_at.map(|at| Timeout::new((at - now) as u32 + 1, move || self.fetch()));
     }
 }

@@ -10,6 +10,7 @@ use web_sys::HtmlElement;
 use super::{
     actions::{UserRole, actions},
     image::picture_image,
+    like::like_button,
     listing::more_like_this,
     picture::{byline, external_link, title},
     reveal::reveal_picture,
@@ -19,18 +20,19 @@ use crate::{
     address::PictureList,
     effect,
     gestures::browse,
+    likes::LikeStore,
     logic::{neighbours::Direction, overlays::ImageChoice},
     navigation::Navigation,
     results::ListResults,
     site::site,
     source::DataSource,
     text::{common, format},
-    ui::{icon, icon_button, reactive_flag, reactive_view, toast},
+    ui::{accepts_uploads, icon, icon_button, reactive_flag, reactive_view, toast},
     words,
 };
 
 /// Renders the details panel, which takes keyboard focus on opening and restores it on closing.
-pub fn details(navigation: Navigation, results: ListResults) -> AnyView {
+pub fn details(navigation: Navigation, results: ListResults, likes: LikeStore) -> AnyView {
     let (viewer, open, node) =
         (navigation.viewer, navigation.open, NodeRef::<html::Section>::new());
     let opener = StoredValue::new_local(None::<HtmlElement>);
@@ -73,7 +75,7 @@ pub fn details(navigation: Navigation, results: ListResults) -> AnyView {
                 {icon_button(icon::PREVIOUS, words::PREVIOUS, move || step(Direction::Left))}
                 {icon_button(icon::NEXT, words::NEXT, move || step(Direction::Right))}
             </div>
-            {reactive_view(move || opened().map(|picture| untrack(|| contents(navigation, user_role, &picture))))}
+            {reactive_view(move || opened().map(|picture| untrack(|| contents(navigation, user_role, likes, &picture))))}
         </section>
     }
     .into_any()
@@ -90,11 +92,17 @@ fn step(navigation: Navigation, results: ListResults, direction: Direction) {
     }
 }
 
-fn contents(navigation: Navigation, user_role: UserRole, picture: &Picture) -> AnyView {
+fn contents(
+    navigation: Navigation,
+    user_role: UserRole,
+    likes: LikeStore,
+    picture: &Picture,
+) -> AnyView {
     let (viewer, open, id) = (navigation.viewer, navigation.open, picture.id);
     let related_actions = || {
         view! {
             <div class="more-from">
+                {add_nearby(picture)}
                 {more_like_this(navigation, id)}
                 <button type="button" class="button quiet small" hidden=reactive_flag(move || open.read().as_ref().is_none_or(|it| it.author.is_none()))
                     on:click=move |_| navigation.show_list(PictureList::SameAuthor(id))>
@@ -108,10 +116,21 @@ fn contents(navigation: Navigation, user_role: UserRole, picture: &Picture) -> A
         <button type="button" class="portrait" title=words::OPEN_FULL_SCREEN aria-label=words::OPEN_FULL_SCREEN on:click=move |_| navigation.is_full_screen.set(true)>
             {picture_image(viewer, picture, Box::new(|| Some(ImageChoice::Still(PORTRAIT_SIDE))))}{icon(icon::EXPAND)}
         </button>
-        <div class="actions">{sharing_buttons(viewer, open, Toolbar::Details)}</div>
-{(viewer.source == DataSource::Server).then(related_actions)}
+        <div class="actions">{like_button(likes, open)}{sharing_buttons(viewer, open, Toolbar::Details)}</div>
+        {(viewer.source == DataSource::Server).then(related_actions)}
     }
     .into_any()
+}
+
+/// Renders the link to the upload page, from which a picture is placed near this one.
+fn add_nearby(picture: &Picture) -> Option<AnyView> {
+    let href = format!("/add?near={},{}", picture.x?, picture.y?);
+    let link = move || {
+        (accepts_uploads() && site().kind != WallKind::Collection).then(|| {
+            view! { <a class="button quiet small add-nearby" href=href.clone()>{icon(icon::PLUS)}{words::ADD_NEARBY}</a> }
+        })
+    };
+    Some(reactive_view(link))
 }
 
 fn picture_text(picture: Picture) -> AnyView {

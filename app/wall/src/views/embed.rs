@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use tilewall_shared::api::{Picture, PictureId};
 
 use super::{
+    blocked_links::blocked_link_dialog,
     controls::zoom_buttons,
     full_screen::full_screen,
     picture::{byline, title},
@@ -11,6 +12,7 @@ use super::{
 };
 use crate::{
     address::{LinkTarget, WallAddress},
+    effect,
     gestures::keys::on_shortcut,
     navigation::Navigation,
     picture_refresh::keep_picture_fresh,
@@ -31,13 +33,15 @@ enum Subject {
     Shown,
     /// The picture is not public, for this reason. The host page must not get other pictures instead.
     Missing(Text),
+    /// The picture is not public, but may be waiting for review.
+    Awaited,
 }
 
 pub fn embed() -> AnyView {
     let viewer = Viewer::new();
     let navigation = Navigation::new(viewer, false);
     on_shortcut(move |key, _| {
-        if key == "Escape" {
+        if key == "Escape" && navigation.open.read_untracked().is_some() {
             navigation.close();
         }
         false
@@ -57,7 +61,11 @@ pub fn embed() -> AnyView {
         router::shareable_url(&address.url())
     };
     let missing = move || match subject.get() {
-        Subject::Missing(title) => Some(view! { <Empty title /> }),
+        Subject::Missing(title) => Some(view! { <Empty title /> }.into_any()),
+        Subject::Awaited => Some(
+            view! { <Empty title=words::ON_ITS_WAY><p>{words::ON_ITS_WAY_HINT}</p></Empty> }
+                .into_any(),
+        ),
         _ => None,
     };
     view! {
@@ -76,7 +84,8 @@ pub fn embed() -> AnyView {
                 </a>
                 {zoom_buttons(viewer, None)}
             </div>
-            {full_screen(navigation, None)}
+            {full_screen(navigation, None, None)}
+            {blocked_link_dialog()}
         </div></main>
     }
     .into_any()
@@ -106,9 +115,18 @@ fn follow_subject(navigation: Navigation, id: PictureId, subject: RwSignal<Subje
                     return subject.set(Subject::Shown);
                 }
                 Err(error) if matches!(error.status, 0 | 429 | 500..) => {}
+                Err(error) if error.status == 404 => return subject.set(Subject::Awaited),
                 Err(error) if error.status == 410 => return withhold(words::TAKEN_DOWN),
                 Err(_) => return withhold(words::NO_SUCH_PICTURE),
             }
+        }
+    });
+    // The navigation waits for the picture, and opens it when it arrives.
+    effect(move || {
+        let arrived = navigation.open.get().filter(|open| open.id == id);
+        if arrived.is_some() && subject.get() == Subject::Awaited {
+            picture.set(arrived);
+            subject.set(Subject::Shown);
         }
     });
 }

@@ -5,6 +5,8 @@ use std::rc::Rc;
 use leptos::prelude::*;
 
 use super::{
+    arrivals::arrivals_strip,
+    awaited::awaited_notice,
     controls::zoom_buttons,
     details::details,
     full_screen::full_screen,
@@ -18,6 +20,7 @@ use super::{
     welcome::welcome_card,
 };
 use crate::{
+    likes::LikeStore,
     navigation::Navigation,
     results::ListResults,
     site::site,
@@ -33,6 +36,7 @@ pub fn explorer() -> AnyView {
     let viewer = Viewer::new();
     let navigation = Navigation::new(viewer, true);
     let results = ListResults::new(navigation);
+    let likes = LikeStore::new(navigation, results);
     let empty = Memo::new(move |_| viewer.wall.get().is_some_and(|wall| wall.pictures == 0));
     let history = icon_button(icon::HISTORY, words::HISTORY, move || toggle_timeline(viewer));
     let overlay = view! {
@@ -41,20 +45,21 @@ pub fn explorer() -> AnyView {
         <div class="wall-tools" hidden=reactive_flag(move || empty.get() || viewer.wall.read().is_none())>
             {search_bar(navigation)}
             <div class="dock">
-                {welcome_card(viewer)}
+                {welcome_card(viewer, arrivals_strip(navigation))}
                 {timeline(viewer)}
                 <div class="corner">{minimap(viewer)}{zoom_buttons(viewer, Some(history))}</div>
             </div>
         </div>
         {reactive_view(move || empty.get().then(invitation))}
+        {awaited_notice(navigation)}
     };
     let page = view! {
         <div class="wall">
             <h1 class="visually-hidden">{reactive_view(|| site().title.clone())}</h1>
             {interactive_viewport(navigation, false, overlay.into_any())}
             {listing(navigation, results)}
-            {details(navigation, results)}
-            {full_screen(navigation, Some(results))}
+            {details(navigation, results, likes)}
+            {full_screen(navigation, Some(results), Some(likes))}
         </div>
     }
     .into_any();

@@ -10,6 +10,7 @@ use web_sys::{Event, HtmlElement, KeyboardEvent};
 use super::{
     controls::playback_button,
     image::{picture_image, place_element},
+    like::like_button,
     picture::{byline, external_link, for_each_picture, title},
     sharing::{Toolbar, sharing_buttons},
     viewport::on_resize,
@@ -18,12 +19,13 @@ use crate::{
     browser::listen,
     effect,
     gestures::full_screen::{self, Gesture},
+    likes::LikeStore,
     logic::{geometry::ScreenPoint, image_zoom::ImageZoom, overlays::ImageChoice},
     navigation::Navigation,
     neighbours::Neighbours,
     results::ListResults,
     text::common,
-    ui::{icon, icon_button, reactive_flag, reactive_view},
+    ui::{icon, icon_button, reactive_flag, reactive_view, show_toasts_in},
     words,
 };
 
@@ -32,14 +34,22 @@ const GAP: f64 = 24.0;
 /// The size of the image that is shown until the sharp one has loaded.
 const DRAFT: ImageChoice = ImageChoice::Still(384);
 
-/// Renders the view while it is open. An embed has no lists, and passes no `results`.
-pub fn full_screen(navigation: Navigation, results: Option<ListResults>) -> AnyView {
+/// Renders the view while it is open. An embed has neither lists nor likes.
+pub fn full_screen(
+    navigation: Navigation,
+    results: Option<ListResults>,
+    likes: Option<LikeStore>,
+) -> AnyView {
     let is_open =
         Memo::new(move |_| navigation.is_full_screen.get() && navigation.open.read().is_some());
-    reactive_view(move || is_open.get().then(|| untrack(|| dialog(navigation, results))))
+    reactive_view(move || is_open.get().then(|| untrack(|| dialog(navigation, results, likes))))
 }
 
-fn dialog(navigation: Navigation, results: Option<ListResults>) -> AnyView {
+fn dialog(
+    navigation: Navigation,
+    results: Option<ListResults>,
+    likes: Option<LikeStore>,
+) -> AnyView {
     let (viewer, open) = (navigation.viewer, navigation.open);
     let (node, stage) = (NodeRef::<html::Dialog>::new(), NodeRef::<html::Div>::new());
     let id = Memo::new(move |_| open.read().as_ref().map(|picture| picture.id));
@@ -63,6 +73,7 @@ fn dialog(navigation: Navigation, results: Option<ListResults>) -> AnyView {
     effect(move || {
         let (Some(dialog), Some(stage)) = (node.get(), stage.get()) else { return };
         _ = dialog.show_modal();
+        show_toasts_in(&dialog);
         _ = stage.focus();
         let element = stage.clone();
         let measure = move || {
@@ -174,6 +185,7 @@ fn dialog(navigation: Navigation, results: Option<ListResults>) -> AnyView {
                 <span hidden=reactive_flag(move || !navigation.is_gallery())>
                     {icon_button(icon::PIN, words::SHOW_ON_WALL, move || navigation.show_open_on_wall())}
                 </span>
+                {likes.map(|likes| like_button(likes, open))}
                 {sharing_buttons(viewer, open, Toolbar::FullScreen)}
             </div>
             {step_button(0, icon::PREVIOUS, words::PREVIOUS)}

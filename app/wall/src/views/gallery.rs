@@ -11,6 +11,7 @@ use web_sys::{Element, Event, HtmlElement};
 
 use super::{
     image::{picture_image, place_element},
+    like::like_count,
     picture::{byline, for_each_picture, title},
 };
 use crate::{
@@ -104,24 +105,20 @@ pub fn gallery(
             0
         }))
     });
-    let cell_of = move |id: PictureId| -> Option<Cell> {
-        let rendered = rendered.get();
-        let offset = section
-            .pictures
-            .read()
-            .get(rendered.clone())?
-            .iter()
-            .position(|picture| picture.id == id)?;
-        cells.read().get(rendered.start + offset).copied()
+    let cell_and_likes = move |id: PictureId| -> Option<(Cell, u64)> {
+        let (rendered, pictures) = (rendered.get(), section.pictures.read());
+        let offset = pictures.get(rendered.clone())?.iter().position(|picture| picture.id == id)?;
+        let index = rendered.start + offset;
+        Some((*cells.read().get(index)?, pictures[index].likes))
     };
     let entry = move |picture: Picture| {
         let id = picture.id;
-        let cell = Memo::new(move |before: Option<&Cell>| {
-            cell_of(id).or(before.copied()).unwrap_or_default()
+        let current = Memo::new(move |before: Option<&(Cell, u64)>| {
+            cell_and_likes(id).or(before.copied()).unwrap_or_default()
         });
         let wanted = move || {
-            let (cell, ratio) =
-                (cell.get(), viewer.current_camera().pixel_ratio.min(MAX_PIXEL_RATIO));
+            let ((cell, _), ratio) =
+                (current.get(), viewer.current_camera().pixel_ratio.min(MAX_PIXEL_RATIO));
             Some(if playing.read().contains(&id) {
                 ImageChoice::Animation
             } else {
@@ -129,7 +126,7 @@ pub fn gallery(
             })
         };
         let image = picture_image(viewer, &picture, Box::new(wanted));
-        entry(&picture, cell, image)
+        entry(&picture, current, image)
     };
     let pictures = move || section.pictures.read().get(rendered.get()).unwrap_or_default().to_vec();
     // The list handles its entries' events, which saves adding listeners while it is scrolled.
@@ -153,10 +150,11 @@ pub fn gallery(
     .into_any()
 }
 
-fn entry(picture: &Picture, cell: Memo<Cell>, image: AnyView) -> AnyView {
+/// Renders a thumbnail. `current` has its place in the list, and its number of likes.
+fn entry(picture: &Picture, current: Memo<(Cell, u64)>, image: AnyView) -> AnyView {
     let node = NodeRef::<html::Li>::new();
     effect(move || {
-        if let (Some(item), Cell { x, y, width, height }) = (node.get(), cell.get()) {
+        if let (Some(item), Cell { x, y, width, height }) = (node.get(), current.get().0) {
             place_element(&item, [x, y, width, height], "px");
         }
     });
@@ -168,6 +166,7 @@ fn entry(picture: &Picture, cell: Memo<Cell>, image: AnyView) -> AnyView {
             <button type="button" class="entry" data-picture=id>
                 {image}{badge}
                 <span class=class><bdi>{reactive_view(title)}</bdi>{byline}</span>
+                {reactive_view(move || like_count(current.get().1))}
             </button>
         </li>
     }

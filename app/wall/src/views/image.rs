@@ -12,6 +12,7 @@ use wasm_bindgen_futures::JsFuture;
 use web_sys::{HtmlCanvasElement, HtmlElement, HtmlImageElement};
 
 use crate::{
+    browser::is_sandboxed,
     effect,
     logic::{overlays::ImageChoice, retry::retry_delay_ms},
     painter,
@@ -37,6 +38,8 @@ impl Image {
         let element = HtmlImageElement::new().ok()?;
         element.set_alt("");
         element.set_draggable(false);
+        // In a sandboxed frame the image has another origin, and its pixels could not be read.
+        element.set_cross_origin(is_sandboxed().then_some("anonymous"));
         element.set_src(&url.0);
         Some(Self { element, _url: url, choice })
     }

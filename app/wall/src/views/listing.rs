@@ -1,21 +1,30 @@
-//! The open list: the pictures in view, the newest pictures, or search results. It is a gallery that
-//! covers the wall, or a panel beside the wall.
+//! The open list: the pictures in view, the newest or most popular ones, or search results. It is a
+//! gallery that covers the wall, or a panel beside the wall.
 
 use gloo::utils::document;
 use leptos::{html, prelude::*};
-use tilewall_shared::{api::PictureId, history::Moment, limits::MAX_COUNTED};
+use tilewall_shared::{
+    api::{Period, PictureId},
+    history::Moment,
+    limits::MAX_COUNTED,
+};
 use wasm_bindgen::JsCast;
 use web_sys::{Event, HtmlElement, KeyboardEvent};
 
-use super::{controls::playback_button, gallery::gallery, viewport::on_resize};
+use super::{
+    controls::playback_button, gallery::gallery, list_tabs::list_tabs, sharing::share_view_button,
+    viewport::on_resize,
+};
 use crate::{
-    address::PictureList,
+    address::{PictureList, WallAddress},
     effect,
     navigation::Navigation,
     results::{ListResults, ResultSection},
     site::site,
     text::{common, format},
-    ui::{Failure, Loading, download_all_link, icon, icon_button, reactive_flag, reactive_view},
+    ui::{
+        Empty, Failure, Loading, download_all_link, icon, icon_button, reactive_flag, reactive_view,
+    },
     words,
 };
 
@@ -36,6 +45,8 @@ pub fn listing(navigation: Navigation, results: ListResults) -> AnyView {
         section.set_scroll_top(0);
         match list {
             Some(PictureList::Search(_)) => {}
+            // A button that switched to another list keeps the focus.
+            Some(_) if matches!(section.query_selector(".list-tabs :focus"), Ok(Some(_))) => {}
             // Focusing waits a frame, until the details panel that hides the list has closed.
             Some(_) => request_animation_frame(move || _ = section.focus()),
             None if had_focus => request_animation_frame(move || navigation.viewer.focus()),
@@ -45,6 +56,9 @@ pub fn listing(navigation: Navigation, results: ListResults) -> AnyView {
 
     let heading = move || match list.get() {
         Some(PictureList::Newest) => words::for_kind(words::NEWEST, words::NEWEST_PHOTOS).get(),
+        Some(PictureList::Popular(Period::Today)) => words::POPULAR_TODAY.get(),
+        Some(PictureList::Popular(Period::Week)) => words::POPULAR_WEEK.get(),
+        Some(PictureList::Popular(Period::Ever)) => words::POPULAR_EVER.get(),
         Some(PictureList::Search(_)) => words::RESULTS.get(),
         Some(PictureList::Similar(_)) => words::MORE_LIKE_THIS.get(),
         Some(PictureList::SameAuthor(_)) => words::SAME_AUTHOR.get(),
@@ -62,6 +76,16 @@ pub fn listing(navigation: Navigation, results: ListResults) -> AnyView {
     let has_animations = move || {
         results.sections().iter().any(|it| it.pictures.read().iter().any(|it| it.is_animated()))
     };
+    let is_search = Memo::new(move |_| matches!(*list.read(), Some(PictureList::Search(_))));
+    let search_address = move || WallAddress {
+        list: list.get(),
+        is_on_wall: !navigation.is_gallery(),
+        moment: viewer.moment.get(),
+        ..WallAddress::default()
+    };
+    let share = move || {
+        is_search.get().then(|| share_view_button(words::SHARE_SEARCH, Box::new(search_address)))
+    };
     let is_empty = move || by_content.pictures.read().is_empty();
     view! {
         <section class="listing" class:panel=move || !navigation.is_gallery() class:gallery=move || navigation.is_gallery()
@@ -77,15 +101,17 @@ pub fn listing(navigation: Navigation, results: ListResults) -> AnyView {
                 <button type="button" class="button switch" hidden=reactive_flag(move || switch().is_none()) on:click=move |_| navigation.switch_view()>
                     {reactive_view(move || switch().map(|(path, label)| view! { {icon(path)}<span>{label}</span> }))}
                 </button>
+                {reactive_view(share)}
                 {icon_button(icon::CLOSE, common::CLOSE, move || list.set(None))}
             </div>
+            {list_tabs(list)}
             {gallery(navigation, results, main, (node, moved), "listing")}
             <div class="by-content" hidden=reactive_flag(is_empty)>
                 <h3 id="by-content">{words::BY_CONTENT}</h3>
                 <p class="muted small">{words::MAY_ERR}</p>
             </div>
             {gallery(navigation, results, by_content, (node, moved), "by-content")}
-            <div aria-live="polite">{reactive_view(move || status(results))}</div>
+            <div aria-live="polite">{reactive_view(move || status(list, results))}</div>
         </section>
     }
     .into_any()
@@ -109,7 +135,7 @@ fn total(results: ListResults) -> Option<String> {
     })
 }
 
-fn status(results: ListResults) -> Option<AnyView> {
+fn status(list: RwSignal<Option<PictureList>>, results: ListResults) -> Option<AnyView> {
     let sections = results.sections();
     if let Some(error) = sections.iter().find_map(|section| section.outcome.get()?.err()) {
         return Some(view! { <Failure error retry=move || sections.into_iter().for_each(ResultSection::retry) /> }.into_any());
@@ -120,10 +146,22 @@ fn status(results: ListResults) -> Option<AnyView> {
     let is_finished = |section: &ResultSection| {
         section.outcome.read().is_some() && section.loaded.read().next.is_none()
     };
-    Some(match sections.iter().all(is_finished) {
-        true => view! { <p class="state muted">{words::NOTHING_FOUND}</p> }.into_any(),
-        false => view! { <Loading /> }.into_any(),
-    })
+    if !sections.iter().all(is_finished) {
+        return Some(view! { <Loading /> }.into_any());
+    }
+    let title = match list.get() {
+        Some(PictureList::Popular(Period::Today)) => words::NO_LIKES_TODAY,
+        Some(PictureList::Popular(Period::Week)) => words::NO_LIKES_WEEK,
+        Some(PictureList::Popular(Period::Ever)) => words::NO_LIKES_EVER,
+        _ => return Some(view! { <p class="state muted">{words::NOTHING_FOUND}</p> }.into_any()),
+    };
+    let invitation = view! {
+        <Empty title>
+            <p>{words::NO_LIKES_HINT}</p>
+            <button type="button" class="button" on:click=move |_| list.set(Some(PictureList::Newest))>{words::SEE_NEWEST}</button>
+        </Empty>
+    };
+    Some(invitation.into_any())
 }
 
 /// Moves the focus between the search field and the list's entries with the arrow keys.

@@ -1,6 +1,9 @@
 //! The wall's three pages, and their parts.
 
 mod actions;
+mod arrivals;
+mod awaited;
+mod blocked_links;
 mod controls;
 mod details;
 mod display;
@@ -12,6 +15,8 @@ mod go_to;
 mod highlights;
 mod image;
 mod landmarks;
+mod like;
+mod list_tabs;
 mod listing;
 mod minimap;
 mod overlays;

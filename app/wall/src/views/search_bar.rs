@@ -36,7 +36,13 @@ pub fn search_bar(navigation: Navigation) -> AnyView {
             "l" => toggle(PictureList::InView),
             "h" => toggle_timeline(navigation.viewer),
             "g" => is_go_to_open.set(true),
-            "Escape" if navigation.open.read_untracked().is_some() => navigation.close(),
+            "Escape"
+                if untrack(|| {
+                    navigation.open.read().is_some() || navigation.awaited().is_some()
+                }) =>
+            {
+                navigation.close()
+            }
             "Escape" => list.set(None),
             _ => return false,
         }

@@ -1,4 +1,5 @@
-//! The buttons that share and download pictures, as far as the wall's settings allow.
+//! The buttons that share pictures, searches and moments, and download pictures, as far as the
+//! wall's settings allow.
 
 use leptos::{html, prelude::*};
 use tilewall_shared::{api::Picture, settings::Downloads};
@@ -9,10 +10,11 @@ use crate::{
     access,
     address::{LinkTarget, WallAddress},
     api::ApiError,
+    browser::is_sandboxed,
     router,
     site::site,
     source::images::ImageUrl,
-    text::common,
+    text::{Text, common},
     ui::{
         can_share, can_share_images, copy_to_clipboard, icon, icon_button, reactive_view, share,
         share_image, toast,
@@ -40,7 +42,8 @@ fn offered_actions() -> Vec<Action> {
         (Action::ShareLink, !is_private && can_share()),
         (Action::CopyLink, !is_private),
         (Action::ShareImage, is_private && may_download && can_share_images()),
-        (Action::Download, may_download),
+        // A sandboxed frame is usually forbidden to download, and is not told so.
+        (Action::Download, may_download && !is_sandboxed()),
     ];
     actions.into_iter().filter(|(_, is_offered)| *is_offered).map(|(action, _)| action).collect()
 }
@@ -79,10 +82,24 @@ pub fn sharing_buttons(
             if !is_labelled {
                 return icon_button(path, label, run);
             }
-            view! { <button type="button" class="button" on:click=move |_| run()>{icon(path)}{label}</button> }.into_any()
+            view! { <button type="button" class="button" aria-label=label on:click=move |_| run()>{icon(path)}<span>{label}</span></button> }.into_any()
         };
         Some(Vec::from_iter(actions.get().into_iter().enumerate().map(button)))
     })
+}
+
+/// Renders a button that shares a link to a view of the wall, or copies it if there is no share sheet.
+/// A private wall has no such button, since a stranger could not open the link.
+pub fn share_view_button(
+    label: Text,
+    address: Box<dyn Fn() -> WallAddress + Send + Sync>,
+) -> AnyView {
+    let (address, is_public) = (StoredValue::new(address), Memo::new(|_| !access::is_private()));
+    let run = move || {
+        let url = untrack(|| address.with_value(|address| address().url()));
+        share(&site().title, router::shareable_url(&url));
+    };
+    reactive_view(move || is_public.get().then(|| icon_button(icon::SHARE, label, run)))
 }
 
 fn pass_on(picture: &Picture, action: Action) {

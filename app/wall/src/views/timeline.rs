@@ -4,8 +4,11 @@ use gloo::timers::callback::Interval;
 use leptos::{html, prelude::*};
 use tilewall_shared::history::Moment;
 
+use super::sharing::share_view_button;
 use crate::{
+    address::WallAddress,
     effect,
+    logic::anchor::Anchor,
     text::{common, format},
     ui::{icon, icon_button, reactive_view},
     viewer::{Viewer, now, set_if_changed},
@@ -90,11 +93,17 @@ pub fn timeline(viewer: Viewer) -> AnyView {
         true => icon_button(icon::PAUSE, words::PAUSE, pause),
         false => icon_button(icon::PLAY, words::PLAY, play),
     };
+    let address = move || WallAddress {
+        moment: viewer.moment.get(),
+        region: (viewer.anchor() != Anchor::Home).then(|| viewer.final_camera().visible_area()),
+        ..WallAddress::default()
+    };
     view! {
         <div class="timeline floating" role="group" aria-label=words::HISTORY hidden node_ref=bar>
             {reactive_view(play_button)}
             <input type="range" aria-label=words::MOMENT node_ref=slider on:input=on_slide />
             <span class="when">{reactive_view(move || moment_label(viewer.moment.get()))}</span>
+            {share_view_button(words::SHARE_MOMENT, Box::new(address))}
             {icon_button(icon::CLOSE, common::CLOSE, move || viewer.set_moment(None))}
         </div>
     }

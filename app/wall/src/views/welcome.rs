@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// Renders the card. The welcome text stays until the visitor closes it or interacts with the wall.
-pub fn welcome_card(viewer: Viewer) -> AnyView {
+pub fn welcome_card(viewer: Viewer, arrivals: AnyView) -> AnyView {
     effect(move || {
         let Some(canvas) = viewer.canvas.get() else { return };
         for gesture in ["pointerdown", "wheel"] {
@@ -36,7 +36,7 @@ pub fn welcome_card(viewer: Viewer) -> AnyView {
         <section class="plaque floating" aria-label=words::WELCOME>
             <p class="welcome description" dir="auto">{reactive_view(description)}</p>
             <div class="welcome panel-close">{icon_button(icon::CLOSE, words::CLOSE_WELCOME, dismiss_welcome)}</div>
-            {picture_counter(viewer, true)}
+            <div class="activity">{picture_counter(viewer, true)}{arrivals}</div>
             <div class="welcome why-not">{uploads_notice()}</div>
             <div class="welcome join-in">
                 {reactive_view(add)}

@@ -1,8 +1,13 @@
 //! Tracks which picture and which list are open, and moves between them.
 
+mod addresses;
+mod awaited;
+mod lists;
+mod steps;
+
 use leptos::prelude::*;
 use tilewall_shared::{
-    api::Picture,
+    api::{Picture, PictureId},
     grid::{Size, TilePos},
     history::Moment,
 };
@@ -10,15 +15,15 @@ use tilewall_shared::{
 use super::{
     address::{LinkTarget, PictureList, WallAddress},
     address_bar::AddressBar,
+    likes::has_likes,
     logic::{
         anchor::Anchor,
         camera::{Pose, legible_zoom},
         geometry::ScreenPoint,
-        neighbours::Direction,
     },
     opening,
     picture_refresh::keep_picture_fresh,
-    source::{not_found, with_retries},
+    source::with_retries,
     viewer::{Viewer, set_if_changed},
 };
 use crate::{api::ApiError, effect, router, site, ui::toast, words};
@@ -38,6 +43,8 @@ pub struct Navigation {
     pub is_full_screen: RwSignal<bool>,
     /// The URL's reference to the open picture, or to the picture that is being fetched.
     target: RwSignal<Option<LinkTarget>>,
+    /// The linked picture that the server did not know, which may still be waiting for review.
+    not_public: RwSignal<Option<PictureId>>,
     /// The link to the browser's history. An embed has none, since the history belongs to its host.
     address_bar: Option<AddressBar>,
     /// Whether the next update of the address must push a history entry.
@@ -62,6 +69,7 @@ impl Navigation {
             is_on_wall: RwSignal::new(is_on_wall),
             is_full_screen: RwSignal::new(is_full_screen),
             target: RwSignal::new(target),
+            not_public: RwSignal::new(None),
             address_bar: writes_address.then(|| AddressBar::new(viewer)),
             force_push: StoredValue::new(false),
             entry_tile: StoredValue::new(None),
@@ -93,10 +101,14 @@ impl Navigation {
             let shows_details = this.open.read().is_some() && !this.is_full_screen.get();
             set_if_changed(viewer.is_hidden, this.is_gallery() && !shows_details);
         });
-        let on_taken_down = Callback::new(move |()| {
-            toast(&words::TAKEN_DOWN.get());
-            this.close();
+        effect(move || {
+            if !has_likes() && matches!(*this.list.read_untracked(), Some(PictureList::Popular(_)))
+            {
+                this.list.set(None);
+            }
         });
+        this.follow_awaited();
+        let on_taken_down = Callback::new(move |()| this.close_taken_down());
         keep_picture_fresh(viewer, this.open, this.refetch, on_taken_down);
         if let Some(address_bar) = this.address_bar {
             effect(move || this.record(address_bar));
@@ -174,105 +186,6 @@ impl Navigation {
         );
     }
 
-    /// Opens a listed picture: full screen from the gallery, and otherwise on the wall.
-    pub fn open_from_list(self, picture: Picture) {
-        if untrack(|| self.is_gallery()) {
-            self.is_full_screen.set(true);
-            self.step_to(picture);
-        } else {
-            self.visit(picture);
-        }
-    }
-
-    /// Replaces the open picture with the one before or after it. The wall follows, unless a gallery
-    /// covers it.
-    pub fn step_to(self, picture: Picture) {
-        *self.request_serial.write_value() += 1;
-        match untrack(|| self.is_gallery() && self.is_full_screen.get()) {
-            true => self.open_picture(picture),
-            false => self.fly_to(picture),
-        }
-    }
-
-    /// Like [`Self::step_to`], for a picture that was reached through `tile`. Returns the tile through
-    /// which the previous picture was reached.
-    pub fn step_through(self, picture: Picture, tile: Option<TilePos>) -> Option<TilePos> {
-        self.step_to(picture);
-        // The picture was looked up in advance, and may have changed since.
-        self.refresh();
-        std::mem::replace(&mut *self.entry_tile.write_value(), tile)
-    }
-
-    /// Finds the picture next to the open one on the wall, and the tile at which it was reached.
-    pub async fn find_neighbour(
-        self,
-        direction: Direction,
-    ) -> Result<(Picture, TilePos), ApiError> {
-        let from =
-            self.open.read_untracked().as_ref().and_then(Picture::rect).ok_or_else(not_found)?;
-        let through = self
-            .entry_tile
-            .get_value()
-            .filter(|tile| from.contains(*tile))
-            .unwrap_or(from.origin());
-        self.viewer
-            .source
-            .neighbour(self.viewer.current_camera().bounds(), from, through, direction)
-            .await
-    }
-
-    /// Opens the picture next to the open one, and flies to it.
-    pub fn open_neighbour(self, direction: Direction) {
-        let request = move || async move {
-            let (picture, tile) = self.find_neighbour(direction).await?;
-            self.entry_tile.set_value(Some(tile));
-            Ok(picture)
-        };
-        self.request_picture(request, move |found| match found {
-            Ok(picture) => self.fly_to(picture),
-            Err(error) if error.is_missing() => toast(&words::NO_NEIGHBOUR.get()),
-            Err(error) => toast(&error.message()),
-        });
-    }
-
-    /// Returns whether the open list is shown as a gallery, and subscribes to changes.
-    pub fn is_gallery(self) -> bool {
-        !self.is_on_wall.get()
-            && self.list.read().as_ref().is_some_and(|list| *list != PictureList::InView)
-    }
-
-    /// Switches the open list between the gallery and the wall.
-    pub fn switch_view(self) {
-        self.begin_visit();
-        self.is_on_wall.update(|is_on_wall| *is_on_wall = !*is_on_wall);
-    }
-
-    /// Leaves the full-screen view and the gallery, and flies to the open picture.
-    pub fn show_open_on_wall(self) {
-        self.is_on_wall.set(true);
-        self.is_full_screen.set(false);
-        if let Some(picture) = self.open.get_untracked() {
-            self.visit(picture);
-        }
-    }
-
-    /// Returns from the full-screen view to the gallery, or to the picture on the wall.
-    pub fn leave_full_screen(self) {
-        if untrack(|| self.is_gallery()) {
-            self.close()
-        } else {
-            set_if_changed(self.is_full_screen, false)
-        }
-    }
-
-    /// Replaces the open picture with a list. Back returns to the picture.
-    pub fn show_list(self, list: PictureList) {
-        self.begin_visit();
-        self.close();
-        self.is_on_wall.set(false);
-        self.list.set(Some(list));
-    }
-
     pub fn close(self) {
         if self.target.get_untracked().is_some() {
             *self.request_serial.write_value() += 1;
@@ -283,6 +196,11 @@ impl Navigation {
                 self.viewer.set_anchor(Anchor::Free);
             }
         }
+    }
+
+    fn close_taken_down(self) {
+        toast(&words::TAKEN_DOWN.get());
+        self.close();
     }
 
     /// Refetches the open picture.
@@ -318,19 +236,6 @@ impl Navigation {
         self.open.set(Some(picture));
     }
 
-    fn save_view(self) {
-        if let Some(address_bar) = self.address_bar {
-            address_bar.save_view();
-        }
-    }
-
-    fn record(self, address_bar: AddressBar) {
-        let (target, list, moment) = (self.target.get(), self.list.get(), self.viewer.moment.get());
-        let (is_on_wall, is_full_screen) = (self.is_on_wall.get(), self.is_full_screen.get());
-        let open = WallAddress { target, list, is_on_wall, is_full_screen, moment, region: None };
-        address_bar.record(open, std::mem::take(&mut *self.force_push.write_value()));
-    }
-
     /// Runs `request` with retries, and passes the result to `then` unless a later navigation has
     /// begun in the meantime.
     fn request_picture<Request: Future<Output = PictureResult> + 'static>(
@@ -351,81 +256,5 @@ impl Navigation {
                 }
             }
         });
-    }
-
-    fn sync_from_address(self, animated: bool) {
-        // After the app's own `history.back()`, the URL is updated from the page, not the reverse.
-        if let Some(address_bar) =
-            self.address_bar.filter(|address_bar| address_bar.take_went_back())
-        {
-            self.record(address_bar);
-            return address_bar.save_view();
-        }
-        let address = WallAddress::current();
-        if *self.list.read_untracked() != address.list {
-            self.list.set(address.list.clone());
-        }
-        set_if_changed(self.is_on_wall, address.is_on_wall);
-        set_if_changed(self.is_full_screen, address.is_full_screen);
-        self.viewer.set_moment(address.moment);
-        self.go_to_address(address, animated);
-    }
-
-    fn go_to_address(self, WallAddress { target, region, .. }: WallAddress, animated: bool) {
-        let viewer = self.viewer;
-        *self.request_serial.write_value() += 1;
-        self.target.set(target);
-        let open_anchor = self.open.read_untracked().as_ref().and_then(|open| {
-            let is_target = match target? {
-                LinkTarget::Picture(id) => id == open.id,
-                LinkTarget::Tile(tile) => open.rect()?.contains(tile),
-            };
-            Anchor::of(open).filter(|_| is_target)
-        });
-        // An embed has no tools for finding anything, so it starts on the whole wall.
-        let home = if self.address_bar.is_some() { Anchor::Home } else { Anchor::WholeWall };
-        let anchor = match (region, target) {
-            (Some(region), _) => Some(Anchor::Region(region)),
-            (None, Some(LinkTarget::Tile(tile))) => Some(Anchor::Target(Size::ONE.at(tile))),
-            (None, Some(LinkTarget::Picture(_))) => open_anchor,
-            (None, None) => Some(home),
-        };
-        match anchor {
-            Some(anchor) => viewer.move_to_anchor(anchor, animated),
-            None if animated => {}
-            None => viewer.set_anchor(Anchor::Pending),
-        }
-        let Some(target) = target else { return self.open.set(None) };
-        if open_anchor.is_some() {
-            return;
-        }
-        let request = move || async move {
-            match target {
-                LinkTarget::Picture(id) => viewer.source.picture(id).await,
-                LinkTarget::Tile(tile) => viewer.source.picture_at(tile).await,
-            }
-        };
-        self.request_picture(request, move |found| {
-            let found = found.map_err(|error| toast(&error_message(&error, target))).ok();
-            if anchor.is_none() {
-                viewer
-                    .move_to_anchor(found.as_ref().and_then(Anchor::of).unwrap_or(home), animated);
-            }
-            if found.is_none() {
-                self.is_full_screen.set(false);
-            }
-            self.open.set(found);
-        });
-    }
-}
-
-fn error_message(error: &ApiError, target: LinkTarget) -> String {
-    match (error.status, target) {
-        (404 | 410, LinkTarget::Tile(TilePos { x, y })) => {
-            words::EmptyTile { x: x.to_string(), y: y.to_string() }.get()
-        }
-        (404, _) => words::NO_SUCH_PICTURE.get(),
-        (410, _) => words::TAKEN_DOWN.get(),
-        _ => error.message(),
     }
 }

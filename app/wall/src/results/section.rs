@@ -1,4 +1,4 @@
-//! Loads the pictures of the open list, page by page, and keeps them in sync with the wall.
+//! Loads one section of the open list, page by page, and keeps it in sync with the wall.
 
 use std::{
     cell::RefCell,
@@ -9,23 +9,18 @@ use gloo::timers::{callback::Timeout, future::TimeoutFuture};
 use leptos::prelude::*;
 use tilewall_shared::{
     api::{Change, Picture, PictureId},
-    grid::{ChunkId, Rect},
+    grid::ChunkId,
     history::Moment,
 };
 
 use crate::{
-    address::PictureList,
     api::ApiError,
     effect,
     logic::lists::ListPage,
-    navigation::Navigation,
-    site::site,
     source::{lists::ListQuery, with_retries},
     viewer::{Viewer, is_touched, set_if_changed},
 };
 
-/// The list of pictures in view covers a square of this many tiles around the centre of the view.
-const IN_VIEW_SIDE: u32 = 8;
 /// After a change, the first page is refetched after each of these delays too, because text and
 /// content are indexed later than the change is announced.
 const REPEAT_SEARCH_MS: [u32; 2] = [4000, 16_000];
@@ -34,80 +29,11 @@ const DEBOUNCE_MS: u32 = 300;
 /// A change that touches listed pictures in more regions than this makes the list start again.
 const MAX_RECHECKED_REGIONS: usize = 16;
 
-#[derive(Clone, Copy)]
-pub struct ListResults {
-    pub main: ResultSection,
-    /// The matches by image content, which are listed after the matches by text.
-    pub by_content: ResultSection,
-    /// The rectangle of the picture whose list entry was last hovered or focused.
-    pub highlighted: RwSignal<Option<Rect>>,
-}
-
-impl ListResults {
-    pub fn new(navigation: Navigation) -> Self {
-        let viewer = navigation.viewer;
-        // The area is frozen while a picture is open, so that the list is unchanged on return.
-        let central_area = Memo::new(move |before: Option<&Option<Rect>>| {
-            let still = viewer.is_settled.get() && navigation.open.read().is_none();
-            if still {
-                viewer.camera.get().central_tiles(IN_VIEW_SIDE)
-            } else {
-                before.copied().flatten()
-            }
-        });
-        let main_query = Memo::new(move |_| {
-            Some(match navigation.list.get()? {
-                PictureList::InView => ListQuery::Within(central_area.get()),
-                PictureList::Newest => ListQuery::Newest,
-                PictureList::Search(words) => ListQuery::Words(words),
-                PictureList::Similar(id) => ListQuery::Similar(id),
-                PictureList::SameAuthor(id) => ListQuery::SameAuthor(id),
-            })
-        });
-        let content_query = Memo::new(move |_| match navigation.list.get()? {
-            PictureList::Search(words) if site().content_search => Some(ListQuery::Content(words)),
-            _ => None,
-        });
-        let main = ResultSection::new(viewer, main_query, None);
-        let by_content = ResultSection::new(viewer, content_query, Some(main.loaded));
-        Self { main, by_content, highlighted: RwSignal::new(None) }
-    }
-
-    pub fn sections(self) -> [ResultSection; 2] {
-        [self.main, self.by_content]
-    }
-
-    /// Returns the rectangles of all listed pictures, or nothing for the list of those in view.
-    pub fn match_rects(self) -> Vec<Rect> {
-        if matches!(*self.main.query.read(), Some(ListQuery::Within(_))) {
-            return Vec::new();
-        }
-        let [main, by_content] = self.sections().map(|section| section.pictures.read());
-        main.iter().chain(by_content.iter()).filter_map(Picture::rect).collect()
-    }
-
-    /// Returns the pictures before and after one that is listed, or `None` if it is not listed. Near
-    /// the end of what is loaded, this also loads the next page.
-    pub fn around(self, id: PictureId) -> Option<[Option<Picture>; 2]> {
-        let [main, by_content] = self.sections().map(|section| section.pictures.read());
-        let index = main.iter().chain(by_content.iter()).position(|picture| picture.id == id)?;
-        let (section, left) = match index.checked_sub(main.len()) {
-            None => (self.main, main.len() - index),
-            Some(index) => (self.by_content, by_content.len() - index),
-        };
-        if left <= 3 {
-            untrack(|| section.load_more());
-        }
-        let at = |index: usize| main.iter().chain(by_content.iter()).nth(index).cloned();
-        Some([index.checked_sub(1).and_then(at), at(index + 1)])
-    }
-}
-
 /// One section of the list, which has its own query and pagination.
 #[derive(Clone, Copy)]
 pub struct ResultSection {
     viewer: Viewer,
-    query: Memo<Option<ListQuery>>,
+    pub(super) query: Memo<Option<ListQuery>>,
     pub loaded: RwSignal<ListPage>,
     /// The loaded pictures, without any that an earlier section lists.
     pub pictures: Memo<Vec<Picture>>,
@@ -126,7 +52,7 @@ pub struct ResultSection {
 }
 
 impl ResultSection {
-    fn new(
+    pub(super) fn new(
         viewer: Viewer,
         query: Memo<Option<ListQuery>>,
         earlier: Option<RwSignal<ListPage>>,
@@ -243,7 +169,7 @@ impl ResultSection {
         let missed = missed.take();
         if !missed.is_empty() {
             self.recheck_touched(&missed);
-            set_if_changed(self.is_stale, true);
+            self.mark_stale();
         }
         is_current().then_some(outcome)
     }
@@ -263,7 +189,7 @@ impl ResultSection {
                 for missed in self.missed_changes.read_value().iter().filter_map(Weak::upgrade) {
                     missed.borrow_mut().extend(&changes);
                 }
-                self.is_stale.set(true);
+                self.mark_stale();
             }
             if is_affected
                 && !matches!(
@@ -271,7 +197,7 @@ impl ResultSection {
                     Some(ListQuery::Within(_) | ListQuery::Newest)
                 )
             {
-                let repeat_after = |delay| Timeout::new(delay, move || self.is_stale.set(true));
+                let repeat_after = |delay| Timeout::new(delay, move || self.mark_stale());
                 repeats.set_value(REPEAT_SEARCH_MS.map(repeat_after).into());
             }
         });
@@ -283,6 +209,14 @@ impl ResultSection {
                 viewer.spawn(self.refresh_start());
             }
         });
+    }
+
+    /// Notes that a change of the wall may have added to the list. A new picture has no likes, so
+    /// it is never among the popular ones.
+    fn mark_stale(self) {
+        if !matches!(*self.query.read_untracked(), Some(ListQuery::Popular(_))) {
+            set_if_changed(self.is_stale, true);
+        }
     }
 
     /// Refetches the first page. If that fails, the list stays as it is until the next attempt.

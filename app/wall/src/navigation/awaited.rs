@@ -1,0 +1,52 @@
+//! Waits for a linked picture that is not public, and opens it if it arrives. The server does not
+//! say whether such a picture exists.
+
+use gloo::timers::future::TimeoutFuture;
+use js_sys::Math;
+use leptos::prelude::*;
+use tilewall_shared::api::PictureId;
+
+use super::Navigation;
+use crate::{address::LinkTarget, effect};
+
+/// The least time between two requests for the picture. A random time of up to as much is added.
+const PAUSE_MS: f64 = 2000.0;
+
+impl Navigation {
+    /// Returns the picture that the address names and that is not public, and subscribes to changes.
+    pub fn awaited(self) -> Option<PictureId> {
+        let id = self.not_public.get()?;
+        (self.target.get() == Some(LinkTarget::Picture(id)) && self.open.read().is_none())
+            .then_some(id)
+    }
+
+    /// Asks for the awaited picture again after each change of the wall, since not every arrival is
+    /// announced by its id. A hidden tab gets no changes, and so does not ask.
+    pub(super) fn follow_awaited(self) {
+        let (viewer, last_asked, is_busy) =
+            (self.viewer, StoredValue::new(None), RwSignal::new(false));
+        effect(move || {
+            let Some(id) = self.awaited().filter(|_| !is_busy.get()) else { return };
+            let question = (id, viewer.wall.get().map(|wall| wall.version));
+            if last_asked.write_value().replace(question) == Some(question) {
+                return;
+            }
+            is_busy.set(true);
+            viewer.spawn(async move {
+                match viewer.source.picture(id).await {
+                    _ if untrack(|| self.awaited()) != Some(id) => {}
+                    Ok(picture) => {
+                        self.fly_to(picture);
+                        // An update that arrived during the request may have made the response stale.
+                        self.refresh();
+                    }
+                    Err(error) if error.status == 410 => self.close_taken_down(),
+                    Err(error) if error.status == 404 => {}
+                    Err(_) => last_asked.set_value(None),
+                }
+                TimeoutFuture::new((PAUSE_MS * (1.0 + Math::random())) as u32).await;
+                is_busy.set(false);
+            });
+        });
+    }
+}

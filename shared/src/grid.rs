@@ -1,8 +1,10 @@
 //! The wall's geometry: tiles, rectangles of tiles, and the chunks that show them.
 
-use std::{fmt, ops::Range};
+use std::{fmt, ops::Range, str::FromStr};
 
 use serde::{Deserialize, Serialize};
+
+use crate::refusal::Refusal;
 
 /// A tile's side in pixels.
 pub const TILE_PX: u32 = 64;
@@ -39,6 +41,25 @@ impl TilePos {
     pub fn chunk(self, level: u8) -> ChunkId {
         let side = CHUNK_TILES << level;
         ChunkId { level, col: self.x / side, row: self.y / side }
+    }
+}
+
+/// Parses `X,Y`, as in an upload's `near`.
+impl FromStr for TilePos {
+    type Err = Refusal;
+
+    fn from_str(text: &str) -> Result<Self, Refusal> {
+        let parse = |(x, y): (&str, &str)| {
+            Some(Self { x: x.trim().parse().ok()?, y: y.trim().parse().ok()? })
+        };
+        let tile = text.split_once(',').and_then(parse);
+        tile.filter(|tile| tile.is_possible()).ok_or(Refusal::BadNear)
+    }
+}
+
+impl fmt::Display for TilePos {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{},{}", self.x, self.y)
     }
 }
 
@@ -164,6 +185,16 @@ impl Rect {
         let (x, y) = (self.x.max(other.x), self.y.max(other.y));
         let (right, bottom) = (self.right().min(other.right()), self.bottom().min(other.bottom()));
         (x < right && y < bottom).then(|| Self { x, y, width: right - x, height: bottom - y })
+    }
+
+    /// Returns the squared distance between the nearest tiles of the two rectangles. It is 0 if
+    /// they overlap, and 1 if they share an edge.
+    pub fn distance_squared(self, other: Self) -> u64 {
+        let along = |last_start: u32, first_end: u32| {
+            u64::from((last_start + 1).saturating_sub(first_end)).pow(2)
+        };
+        along(self.x.max(other.x), self.right().min(other.right()))
+            + along(self.y.max(other.y), self.bottom().min(other.bottom()))
     }
 
     /// Returns the smallest rectangle that contains both rectangles.

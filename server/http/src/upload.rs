@@ -63,6 +63,7 @@ async fn upload(
         PictureRequest::for_wall(&settings, Sizing::Exact(fields.size()?), fields.cropping()?);
     app.intake.check_size(wanted.size.largest(), &uploader)?;
     let taken = fields.taken()?;
+    let wish = app.intake.wish(fields.near()?, fields.batch()?);
     fields.check_licence(settings.licence.as_deref().unwrap_or_default())?;
     let text = PictureText { caption: fields.caption, author: fields.author, link: fields.link };
     let text = text.validate(&settings.limits())?;
@@ -71,7 +72,8 @@ async fn upload(
     if let Some(full) = &mut prepared.full {
         full.taken = taken.or(full.taken);
     }
-    Ok((StatusCode::CREATED, Json(app.intake.accept(prepared, uploader, key).await?)))
+    let uploaded = app.intake.accept_with_wish(prepared, wish, uploader, key).await?;
+    Ok((StatusCode::CREATED, Json(uploaded)))
 }
 
 /// Handles a retry of an upload that was already stored. The client gets its receipt again even if

@@ -1,5 +1,7 @@
 //! One picture to a tile.
 
 mod geometry;
+mod near;
+mod near_geometry;
 mod shapes;
 mod workers;

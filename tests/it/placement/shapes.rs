@@ -47,13 +47,13 @@ proptest! {
     }
 }
 
-async fn set_shape(opened: &OpenWall, shape: &str) -> anyhow::Result<()> {
+pub async fn set_shape(opened: &OpenWall, shape: &str) -> anyhow::Result<()> {
     let change = Map::from_iter([("shape".into(), json!(shape))]);
     changes::update_settings(opened, &Staff::command_line(), change).await
 }
 
 /// Returns whether the place was free. The picture is then on it, unless a worker had placed it first.
-async fn pin(opened: &OpenWall, place: Rect) -> bool {
+pub async fn pin(opened: &OpenWall, place: Rect) -> bool {
     let plan = match pins::plan(opened, place).await {
         Ok(plan) => plan,
         Err(error) => {

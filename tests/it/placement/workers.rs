@@ -23,8 +23,17 @@ use crate::{
     support::Wall,
 };
 
-/// Queues pictures that have a size and no pixels, which placement never looks at.
 pub async fn approve(opened: &OpenWall, sizes: impl IntoIterator<Item = Size>) -> Vec<PictureId> {
+    let ids = add_pending(opened, sizes).await;
+    decide(opened, &ids, Action::Approve).await;
+    ids
+}
+
+/// Adds pictures that have a size and no pixels, which placement never looks at.
+pub async fn add_pending(
+    opened: &OpenWall,
+    sizes: impl IntoIterator<Item = Size>,
+) -> Vec<PictureId> {
     let shapes: Vec<_> = sizes
         .into_iter()
         .map(|size| PreparedPicture {
@@ -52,9 +61,7 @@ pub async fn approve(opened: &OpenWall, sizes: impl IntoIterator<Item = Size>) -
     let now = clock::now(&mut tx).await.unwrap();
     pictures::insert(&mut tx, &rows, now).await.unwrap();
     tx.commit().await.unwrap();
-    let ids: Vec<_> = rows.iter().map(|row| row.id).collect();
-    decide(opened, &ids, Action::Approve).await;
-    ids
+    rows.iter().map(|row| row.id).collect()
 }
 
 /// Every placed picture's place, once it is checked that none overlaps and that the index agrees.

@@ -3,7 +3,7 @@
 use tilewall_pixels::decode::Cropping;
 use tilewall_shared::{
     crop::{Area, Crop, CropMode, RotateFlip},
-    grid::Size,
+    grid::{Size, TilePos},
     refusal::{Field, Refusal},
     taken::TakenAt,
 };
@@ -40,6 +40,13 @@ pub(crate) struct UploadFields {
     /// When the photo was taken, by the camera's clock. By default the file's Exif says.
     #[schema(example = "2027-06-12T18:03:11")]
     pub taken_at: Option<String>,
+    /// A tile, as `x,y`. The picture takes the nearest free place that touches another picture, or
+    /// the ordinary place if that part of the wall is full.
+    #[schema(example = "120,45")]
+    pub near: Option<String>,
+    /// 16 to 128 random characters. Pictures with the same `batch` and `near` are placed touching
+    /// each other. Keep it secret, since anyone who has it can join the batch.
+    pub batch: Option<String>,
 }
 
 impl UploadFields {
@@ -79,6 +86,17 @@ impl UploadFields {
         non_blank(&self.taken_at).map(str::parse).transpose()
     }
 
+    pub(crate) fn near(&self) -> Result<Option<TilePos>, Refusal> {
+        non_blank(&self.near).map(str::parse).transpose()
+    }
+
+    pub(crate) fn batch(&self) -> Result<Option<&str>, Refusal> {
+        match non_blank(&self.batch) {
+            Some(batch) if !(16..=128).contains(&batch.len()) => Err(bad_batch()),
+            batch => Ok(batch),
+        }
+    }
+
     /// Fails if the contributor was shown a licence other than `current`. Whitespace is ignored,
     /// because browsers send every line break in a form as CRLF.
     pub(crate) fn check_licence(&self, current: &str) -> Result<(), Refusal> {
@@ -88,6 +106,10 @@ impl UploadFields {
         }
         Ok(())
     }
+}
+
+pub(super) fn bad_batch() -> Refusal {
+    Refusal::BadRequest { cause: "`batch` must be 16 to 128 random characters.".into() }
 }
 
 fn parse_area(numbers: &str) -> Result<Area, Refusal> {

@@ -11,14 +11,17 @@ use tilewall_pixels::decode;
 use tilewall_shared::refusal::{self, Refusal};
 use tilewall_wall::pictures::text::MAX_CHARACTER_BYTES;
 
-use super::{fields::UploadFields, unparsed::UnparsedBytes};
+use super::{
+    fields::{UploadFields, bad_batch},
+    unparsed::UnparsedBytes,
+};
 use crate::{
     ApiError, App, Reply, SharedApp,
     body::{BodyAccount, multipart_refusal},
     headers,
 };
 
-/// The most fields accepted in one form, several times the number that the form defines.
+/// The most fields accepted in one form, about twice the number that the form defines.
 const MAX_FIELDS: usize = 32;
 /// Extra bytes allowed in a text field, since surrounding whitespace does not count to its limit.
 const WHITESPACE_BYTES: usize = 4 << 10;
@@ -75,6 +78,14 @@ impl UploadForm {
                     file = Some(spool_file(app, field, on_part).await?);
                     continue;
                 }
+                "near" => {
+                    fields.near = Some(read_code(field, Refusal::BadNear, &unparsed).await?);
+                    continue;
+                }
+                "batch" => {
+                    fields.batch = Some(read_code(field, bad_batch(), &unparsed).await?);
+                    continue;
+                }
                 "caption" => (refusal::Field::Caption, &mut fields.caption, limits.caption),
                 "author" => (refusal::Field::Author, &mut fields.author, limits.author),
                 "link" => (refusal::Field::Link, &mut fields.link, limits.link),
@@ -118,20 +129,41 @@ pub async fn spool_file(
 /// Reads a text field whose `limit` is in characters. Only a field far over the limit is refused
 /// here; the exact check comes later.
 async fn read_text(
-    mut field: Field<'_>,
+    field: Field<'_>,
     name: refusal::Field,
     limit: usize,
     unparsed: &UnparsedBytes,
 ) -> Result<String, Refusal> {
+    let bytes = read_bytes(field, MAX_CHARACTER_BYTES * limit + WHITESPACE_BYTES, unparsed).await?;
+    let bytes = bytes.ok_or(Refusal::TextTooLong { field: name, limit })?;
+    String::from_utf8(bytes).map_err(|_invalid| Refusal::NotUtf8 { field: name })
+}
+
+/// Reads a short field that a program fills in, and that has one refusal for all its faults.
+async fn read_code(
+    field: Field<'_>,
+    invalid: Refusal,
+    unparsed: &UnparsedBytes,
+) -> Result<String, Refusal> {
+    let bytes = read_bytes(field, WHITESPACE_BYTES, unparsed).await?;
+    bytes.and_then(|bytes| String::from_utf8(bytes).ok()).ok_or(invalid)
+}
+
+/// Returns `None` as soon as the field is longer than `limit` bytes.
+async fn read_bytes(
+    mut field: Field<'_>,
+    limit: usize,
+    unparsed: &UnparsedBytes,
+) -> Result<Option<Vec<u8>>, Refusal> {
     let mut bytes = Vec::new();
     while let Some(part) = field.chunk().await.map_err(multipart_refusal)? {
         unparsed.clear();
-        if bytes.len() + part.len() > MAX_CHARACTER_BYTES * limit + WHITESPACE_BYTES {
-            return Err(Refusal::TextTooLong { field: name, limit });
+        if bytes.len() + part.len() > limit {
+            return Ok(None);
         }
         bytes.extend_from_slice(&part);
     }
-    String::from_utf8(bytes).map_err(|_invalid| Refusal::NotUtf8 { field: name })
+    Ok(Some(bytes))
 }
 
 fn too_large(limit: u64) -> Refusal {

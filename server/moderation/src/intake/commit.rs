@@ -19,6 +19,7 @@ use tilewall_wall::{
         self, Arrival, NewPicture, PreparedPicture,
         counters::{self, ReservedIds},
     },
+    placement::wishes::{self, Wish},
     state::live_settings,
     statistics::{self, DailyTotals},
 };
@@ -30,6 +31,7 @@ pub(super) type UploadResult = Result<(PictureId, Status), Refusal>;
 
 pub(super) struct Upload {
     pub prepared: PreparedPicture,
+    pub wish: Wish,
     pub uploader: Uploader,
     pub receipt_hash: Vec<u8>,
     /// Whether the upload has an idempotency key, in which case a retry has the same receipt.
@@ -104,6 +106,8 @@ impl BatchHandler for UploadCommitter {
         });
         let rows: Vec<_> = rows.collect();
         lifecycle::add(&mut tx, &rows, now).await?;
+        wishes::insert(&mut tx, new.iter().map(|(id, upload)| (*id, upload.wish)).collect())
+            .await?;
         if arrival == Arrival::Unreviewed {
             wall.jobs().wake_after_commit(&mut tx, Placer::NAME);
         }

@@ -11,7 +11,7 @@ use anyhow::Result;
 use tilewall_base::{jobs::Batcher, secret};
 use tilewall_shared::{
     api::{PictureId, Uploaded},
-    grid::{BLOCK_TILES, Size},
+    grid::{BLOCK_TILES, Size, TilePos},
     refusal::{Field, Refusal},
 };
 use tilewall_wall::{
@@ -22,13 +22,13 @@ use tilewall_wall::{
         counters::{self, PictureCounts},
         text::PictureText,
     },
-    placement::shape,
+    placement::{shape, wishes::Wish},
 };
 
 use self::commit::Upload;
 use crate::{
     admission::{Admission, UploadPurpose},
-    sender::Sender,
+    sender::{self, Sender},
 };
 
 pub use keys::delete_expired_keys;
@@ -124,11 +124,31 @@ impl Intake {
         Ok(())
     }
 
-    /// Stores a picture, and returns once it is durable. A retry with the same idempotency `key`
-    /// adds nothing and gets the same response.
+    /// Returns the wish of an upload with these fields. `batch` is a secret that the client chose,
+    /// and only its hash is stored. The hash covers `near`, so all of a batch goes near one tile.
+    pub fn wish(&self, near: Option<TilePos>, batch: Option<&str>) -> Wish {
+        let tile = near.map(|tile| tile.to_string()).unwrap_or_default();
+        let hash =
+            |batch| sender::keyed_hash(&self.wall, "batch", format!("{tile} {batch}").as_bytes());
+        Wish { near, batch: batch.map(hash) }
+    }
+
+    /// Like [`Self::accept_with_wish`], for a picture that takes the ordinary place.
     pub async fn accept(
         &self,
+        prepared: PreparedPicture,
+        uploader: Uploader,
+        key: Option<&str>,
+    ) -> Result<Uploaded> {
+        self.accept_with_wish(prepared, Wish::default(), uploader, key).await
+    }
+
+    /// Stores a picture, and returns once it is durable. A retry with the same idempotency `key`
+    /// adds nothing and gets the same response.
+    pub async fn accept_with_wish(
+        &self,
         mut prepared: PreparedPicture,
+        wish: Wish,
         uploader: Uploader,
         key: Option<&str>,
     ) -> Result<Uploaded> {
@@ -138,6 +158,7 @@ impl Intake {
         let upload = Upload {
             stored_full: self.store_full(&mut prepared, uploader).await?,
             prepared,
+            wish,
             uploader,
             receipt_hash: secret::hash(&receipt),
             has_key: key.is_some(),

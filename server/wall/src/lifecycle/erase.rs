@@ -13,7 +13,7 @@ use crate::{
         files, full,
         states::{self, LockedPicture},
     },
-    placement::blocks,
+    placement::{blocks, wishes},
     reports,
 };
 
@@ -65,6 +65,7 @@ pub const ERASURE_POLICIES: &[(&str, ErasurePolicy)] = &[
         ErasurePolicy::Kept("an id, for 7 days, so that the folders of backups are told"),
     ),
     ("landmarks", ErasurePolicy::Deleted),
+    ("placement_wishes", ErasurePolicy::Deleted),
     ("likes", ErasurePolicy::Deleted),
     ("popularity", ErasurePolicy::Deleted),
     ("prints", ErasurePolicy::Kept("a region; the files of one that showed it are deleted")),
@@ -74,6 +75,7 @@ pub const ERASURE_POLICIES: &[(&str, ErasurePolicy)] = &[
     ),
     ("decisions", ErasurePolicy::Deleted),
     ("audit_log", ErasurePolicy::Kept("who did what to which id, and why")),
+    ("audit_pictures", ErasurePolicy::Kept("an id, as in the audit log")),
     ("blocklist", ErasurePolicy::Kept("a block in force, whose purpose is to outlast the picture")),
     ("resemblances", ErasurePolicy::Deleted),
     ("picture_reports", ErasurePolicy::Deleted),
@@ -95,6 +97,7 @@ pub(super) async fn destroy(tx: &mut Tx, pictures: &[&LockedPicture]) -> Result<
         history::erase(tx, ids).await?;
         files::erase(tx, ids).await?;
         landmarks::erase(tx, ids).await?;
+        wishes::erase(tx, ids).await?;
         likes::erase(tx, ids).await?;
         states::clear(tx, ids).await?;
     }

@@ -5,7 +5,10 @@
 //! if it matches. A picture that does not fit the wall's shape also returns to review, so that it
 //! cannot hold up the queue.
 
-use std::{collections::HashMap, time::Duration};
+use std::{
+    collections::{HashMap, HashSet},
+    time::Duration,
+};
 
 use anyhow::Result;
 use tilewall_base::{
@@ -26,7 +29,7 @@ use crate::{
         by_status,
         states::{self, PictureLocation},
     },
-    placement::{PlacementPlan, plan},
+    placement::{PlacementPlan, nearby, plan},
 };
 
 /// Workers divide the queue by leasing ranges of this many picture ids.
@@ -68,13 +71,30 @@ impl Job<OpenWall> for Placer {
         }
         let spread =
             by_status::count_approved_up_to(wall.db(), SPREAD_THRESHOLD).await? == SPREAD_THRESHOLD;
+        let ids: Vec<_> = new.iter().map(|picture| picture.id).collect();
         let mut waiting: Vec<_> = new.iter().map(|picture| picture.size).enumerate().collect();
-        let ids: Vec<_> = new.into_iter().map(|picture| picture.id).collect();
+        // Wishes go first, before the other pictures can take the places that they ask for.
+        let mut postponed = 0;
+        for wished in nearby::with_wishes(wall.db(), &new).await?.chunks(nearby::PLAN_PICTURES) {
+            let mut handled = HashSet::new();
+            match nearby::plan(wall, wished).await? {
+                Some(plan) if plan.places.is_empty() => {}
+                Some(plan) => {
+                    handled.extend(plan.places.iter().map(|(index, _)| *index));
+                    commit(wall, &ids, plan).await?;
+                }
+                None => {
+                    handled.extend(wished.iter().map(|picture| picture.index));
+                    postponed += wished.len();
+                }
+            }
+            waiting.retain(|(index, _)| !handled.contains(index));
+        }
         while let Some(plan) = plan(wall, &mut waiting, spread).await? {
             commit(wall, &ids, plan).await?;
         }
         lease.release().await?;
-        Ok(Outcome::more_if(waiting.len() < ids.len() || !others.is_empty()))
+        Ok(Outcome::more_if(waiting.len() + postponed < ids.len() || !others.is_empty()))
     }
 }
 

@@ -12,11 +12,14 @@ pub struct BlockBitmap([u128; SIDE]);
 
 impl Default for BlockBitmap {
     fn default() -> Self {
-        Self([0; SIDE])
+        Self::EMPTY
     }
 }
 
 impl BlockBitmap {
+    pub(super) const EMPTY: Self = Self([0; SIDE]);
+    pub(super) const FULL: Self = Self([WHOLE_ROW; SIDE]);
+
     pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
         let rows: &[[u8; ROW_BYTES]; SIDE] = bytes.as_chunks().0.try_into().ok()?;
         Some(Self(
@@ -86,7 +89,36 @@ impl BlockBitmap {
     pub(crate) fn find(&self, size: Size) -> Option<Rect> {
         let leftmost = (0..).zip(self.corners(size)).filter(|(_, row)| *row != 0);
         let places = leftmost.map(|(y, row)| size.at(TilePos { x: row.trailing_zeros(), y }));
-        places.min_by_key(|place| (place.right().max(place.bottom()), place.x.min(place.y)))
+        places.min_by_key(|place| corner_rank(*place))
+    }
+
+    /// Returns the tiles that share an edge with a taken tile. `beside` holds the blocks to the
+    /// left, to the right, above and below.
+    pub(super) fn halo(&self, beside: [&Self; 4]) -> Self {
+        let [left, right, above, below] = beside;
+        Self(std::array::from_fn(|y| {
+            let across = self.0[y] << 1 | self.0[y] >> 1;
+            let edges = left.0[y] >> (SIDE - 1) | (right.0[y] & 1) << (SIDE - 1);
+            let up = if y == 0 { above.0[SIDE - 1] } else { self.0[y - 1] };
+            let down = if y == SIDE - 1 { below.0[0] } else { self.0[y + 1] };
+            (across | edges | up | down) & WHOLE_ROW
+        }))
+    }
+
+    /// Returns every free place of `size` that covers one of the taken tiles of `other`.
+    pub(super) fn places_over(&self, size: Size, other: &Self) -> Vec<Rect> {
+        let mut places = Vec::new();
+        if *other == Self::EMPTY {
+            return places;
+        }
+        for ((y, free), apart) in (0..).zip(self.corners(size)).zip(other.corners(size)) {
+            let mut corners = free & !apart;
+            while corners != 0 {
+                places.push(size.at(TilePos { x: corners.trailing_zeros(), y }));
+                corners &= corners - 1;
+            }
+        }
+        places
     }
 
     /// Allocates a place for each picture that fits, in order, and leaves the rest in `waiting`.
@@ -139,6 +171,11 @@ impl BlockBitmap {
         }
         free
     }
+}
+
+/// Orders the places of a block so that it fills as a growing square from its top-left corner.
+pub(super) fn corner_rank(place: Rect) -> (u32, u32) {
+    (place.right().max(place.bottom()), place.x.min(place.y))
 }
 
 fn col_mask(area: Rect) -> u128 {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use anyhow::{Context, Result, ensure};
-use tilewall_base::db::{self, Db, Executor, Tx, sql};
+use tilewall_base::db::{self, BATCH, Db, Executor, Tx, sql};
 use tilewall_shared::{
     grid::{BLOCK_TILES, Rect, Size, TilePos},
     refusal::Refusal,
@@ -41,6 +41,15 @@ pub fn corner(BlockNumber(block): BlockNumber) -> TilePos {
 pub fn containing(tile: TilePos) -> BlockNumber {
     let (col, row) = (i64::from(tile.x / BLOCK_TILES), i64::from(tile.y / BLOCK_TILES));
     BlockNumber(if row < col { col * col + row } else { row * row + row + col })
+}
+
+/// Returns the block that contains `tile`, and the up to eight blocks around it.
+pub(super) fn around(tile: TilePos) -> impl Iterator<Item = BlockNumber> {
+    let steps = |at: u32| [at.checked_sub(BLOCK_TILES), Some(at), Some(at + BLOCK_TILES)];
+    let rows = steps(tile.y).into_iter().flatten();
+    rows.flat_map(move |y| {
+        steps(tile.x).into_iter().flatten().map(move |x| containing(TilePos { x, y }))
+    })
 }
 
 pub fn split_at_blocks(area: Rect) -> impl Iterator<Item = Rect> {
@@ -83,6 +92,23 @@ pub async fn bitmap<'a>(on: impl Into<Executor<'a>>, block: BlockNumber) -> Resu
         query = query.push("FOR UPDATE");
     }
     query.first::<Vec<u8>>(on).await?.as_deref().map_or(Ok(BlockBitmap::default()), parse)
+}
+
+/// Reads the bitmaps of several blocks. Those of full blocks are not transferred.
+pub(super) async fn bitmaps(
+    db: &Db,
+    blocks: &[BlockNumber],
+) -> Result<HashMap<BlockNumber, BlockBitmap>> {
+    let mut bitmaps = HashMap::from_iter(blocks.iter().map(|block| (*block, BlockBitmap::EMPTY)));
+    for blocks in blocks.chunks(BATCH) {
+        let query = sql("SELECT number, CASE WHEN is_full = 0 THEN bitmap END
+            FROM placement_blocks WHERE number IN");
+        let rows: Vec<(_, Option<Vec<u8>>)> = query.list(blocks.iter().copied()).all(db).await?;
+        for (block, bytes) in rows {
+            bitmaps.insert(block, bytes.as_deref().map_or(Ok(BlockBitmap::FULL), parse)?);
+        }
+    }
+    Ok(bitmaps)
 }
 
 fn parse(bytes: &[u8]) -> Result<BlockBitmap> {
@@ -156,11 +182,11 @@ async fn update_sizes(tx: &mut Tx, block: BlockNumber, old: &[Size], new: &[Size
 }
 
 /// Finds the block that fits `size` most tightly, with one index seek, and grows the wall if none
-/// does. Blocks that exist only for a pinned picture are skipped until the wall has grown that far;
+/// does. Blocks that exist only for a pin or a wish are skipped until the wall has grown that far;
 /// filling them would create an island.
 pub(super) async fn find_tightest(db: &Db, size: Size, skip_leased: bool) -> Result<BlockNumber> {
     loop {
-        let next: BlockNumber = sql("SELECT blocks FROM growth").one(db).await?;
+        let next = next_to_open(db).await?;
         let query = sql(
             "SELECT block FROM placement_room WHERE width = ? AND height >= ? AND block + 0 < ?",
         );
@@ -173,12 +199,21 @@ pub(super) async fn find_tightest(db: &Db, size: Size, skip_leased: bool) -> Res
         if let Some(block) = query.push("ORDER BY height, block LIMIT 1").first(db).await? {
             return Ok(block);
         }
-        let mut tx = db.write().await?;
-        ensure_exists(&mut tx, next).await?;
-        let grow = sql("UPDATE growth SET blocks = blocks + 1 WHERE blocks = ?");
-        grow.bind(next).run(&mut tx).await?;
-        tx.commit().await?;
+        open(db, next).await?;
     }
+}
+
+/// Returns the first block that a growing wall has not reached yet.
+pub(super) async fn next_to_open(db: &Db) -> Result<BlockNumber> {
+    sql("SELECT blocks FROM growth").one(db).await
+}
+
+/// Grows the wall by the block `next`, unless another worker already has.
+pub(super) async fn open(db: &Db, next: BlockNumber) -> Result<()> {
+    let mut tx = db.write().await?;
+    ensure_exists(&mut tx, next).await?;
+    sql("UPDATE growth SET blocks = blocks + 1 WHERE blocks = ?").bind(next).run(&mut tx).await?;
+    tx.commit().await
 }
 
 /// Returns every block that has a row, with its bitmap if a picture of size `least` fits in it.

@@ -5,9 +5,11 @@ pub mod bitmap;
 pub mod blocks;
 pub mod free_space;
 mod growth;
+pub mod nearby;
 pub mod pins;
 mod plan;
 pub mod shape;
+pub mod wishes;
 
 use std::time::Duration;
 

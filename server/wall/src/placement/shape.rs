@@ -1,7 +1,5 @@
 //! Placement on a wall with a fixed shape (width and height).
 
-use std::collections::BTreeSet;
-
 use anyhow::{Context, Result, ensure};
 use tilewall_base::db::{Executor, Tx};
 use tilewall_shared::{grid::Size, refusal::Refusal, shape::Shape};
@@ -46,18 +44,7 @@ pub(super) async fn plan(
             None => plan.unplaced.push(index),
         }
     }
-    let places = Vec::from_iter(plan.places.iter().map(|(_, place)| *place));
-    for block in BTreeSet::from_iter(places.iter().map(|place| blocks::containing(place.origin())))
-    {
-        let Some(lease) = wall.leases().try_take(blocks::lease_name(block)).await? else {
-            return plan.release().await.map(|()| None);
-        };
-        plan.leases.push(lease);
-    }
-    // Another worker may have taken the places before the leases were acquired.
-    if !blocks::are_free(wall.db(), &places).await? {
-        return plan.release().await.map(|()| None);
-    }
+    let Some(plan) = plan.try_lease(wall).await? else { return Ok(None) };
     waiting.clear();
     Ok(Some(plan))
 }

@@ -213,8 +213,8 @@ async fn share_links_carry_escaped_text_and_an_absolute_preview() {
     }
     let preview = server.pixels(&format!("/p/{id}/preview.jpg")).await;
     assert_eq!((preview.width(), preview.height()), (1200, 630));
-    // The picture is in the middle, magnified four times.
-    let (shown, sent) = (preview.pixel(600 + 8, 315 + 8), picture(1, 1, 1).pixel(34, 34));
+    // The picture is 554 px a side, in the middle of the left 720 px.
+    let (shown, sent) = (preview.pixel(360 + 17, 315 + 17), picture(1, 1, 1).pixel(34, 34));
     assert!(
         shown.iter().zip(sent).all(|(shown, sent)| shown.abs_diff(sent) < 12),
         "{shown:?} is not {sent:?}"

@@ -8,6 +8,7 @@ mod auth;
 mod body;
 mod browse;
 mod budget;
+mod cards;
 mod client;
 mod connection;
 mod cors;
@@ -21,6 +22,7 @@ mod integrations;
 mod likes;
 mod listen;
 mod moderation;
+mod open_web;
 pub mod pages;
 mod paging;
 mod picture_images;
@@ -165,6 +167,8 @@ fn router(app: &SharedApp) -> Result<axum::Router> {
         likes::routes(),
         statistics::routes(),
         pages::routes().layer(middleware::from_fn_with_state(app.clone(), statistics::count_visit)),
+        cards::routes(),
+        open_web::routes(),
         static_files::routes(),
         moderation::routes(),
         status::routes(),

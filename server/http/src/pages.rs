@@ -1,44 +1,59 @@
-//! Routes for the app's HTML pages, their link preview images and the QR code.
+//! Routes for the app's HTML pages and the QR code.
 
+mod metadata;
 mod page;
+mod subject;
+mod view;
 
 use askama::Template;
 use axum::{
-    extract::Path,
     http::{HeaderMap, StatusCode, Uri, header},
     response::{Html, IntoResponse, Response},
     routing::get,
 };
 use qrcode::{EcLevel, QrCode, render::svg};
 use tilewall_moderation::site::{self, PageLanguages};
-use tilewall_shared::{
-    api::{ErrorBody, Picture},
-    grid::{Rect, Size, TilePos},
-    refusal::Refusal,
-};
-use tilewall_wall::{pictures, pyramid::preview::Preview};
+use tilewall_shared::refusal::Refusal;
 use utoipa_axum::routes;
 
-use self::page::InitialView;
+use self::{metadata::Metadata, page::InitialView};
 use super::{
-    ApiError, App, AppState, Reply, Routes,
+    App, AppState, Reply, Routes,
     access::{self, Visit},
     headers,
-    pictures::{find_record, public_view},
 };
 
 pub use self::page::AppPage;
+pub(crate) use self::{
+    metadata::picture_title,
+    subject::{Subject, public_picture},
+};
 
 /// The pages that show the wall before the app has started, in addition to `/p/…` and `/t/…`.
 const WALL_PAGES: [&str; 4] = ["/", "/embed", "/embed/p/{id}", "/embed/t/{x}/{y}"];
 const PLAIN_PAGES: [&str; 6] =
     ["/add", "/mine", "/display", "/r/{id}", "/moderate", "/moderate/{*page}"];
+/// The words by which the fetchers of link previews name themselves in `User-Agent`. Signal and
+/// iMessage borrow the names of others.
+const UNFURLERS: [&str; 12] = [
+    "cardyb",
+    "discordbot",
+    "facebookexternalhit",
+    "linkedinbot",
+    "mastodon",
+    "redditbot",
+    "skypeuripreview",
+    "slackbot",
+    "synapse",
+    "telegrambot",
+    "twitterbot",
+    "whatsapp",
+];
 
 pub(crate) fn routes() -> Routes {
-    let routes = Routes::new().routes(routes!(picture_page)).routes(routes!(tile_page));
-    let routes = routes
-        .routes(routes!(picture_preview))
-        .routes(routes!(wall_preview))
+    let routes = Routes::new()
+        .routes(routes!(picture_page))
+        .routes(routes!(tile_page))
         .routes(routes!(qr_code));
     let routes =
         PLAIN_PAGES.into_iter().fold(routes, |routes, path| routes.route(path, get(plain_page)));
@@ -57,59 +72,51 @@ async fn render(
     visit: &Visit,
     request: &HeaderMap,
     uri: &Uri,
+    subject: &Subject,
     opening: Option<InitialView>,
-) -> Reply<Html<String>> {
+) -> Reply<Response> {
     let cached = |_| site::from_cached_settings(&app.wall, app.settings.public_url.clone());
     let site = visit.site(app).await.unwrap_or_else(cached);
     let languages = PageLanguages::negotiated(&site, headers::accept_language(request));
-    let page = AppPage::for_request(&site, languages, origin(app, request), uri.path(), opening);
-    Ok(Html(page.render()?))
+    let metadata = Metadata::new(&site, languages.first(), app.feed.last_known(), uri, subject);
+    let robots = (!metadata.is_indexed).then_some([("x-robots-tag", "noindex")]);
+    let page = AppPage::for_request(&site, languages, origin(app, request), metadata, opening);
+    Ok((robots, Html(page.render()?)).into_response())
 }
 
-async fn plain_page(
-    app: AppState,
-    visit: Visit,
-    request: HeaderMap,
-    uri: Uri,
-) -> Reply<Html<String>> {
-    render(&app, &visit, &request, &uri, None).await
+async fn plain_page(app: AppState, visit: Visit, request: HeaderMap, uri: Uri) -> Reply<Response> {
+    let subject = if uri.path() == "/add" { Subject::Adding } else { Subject::Unlisted };
+    render(&app, &visit, &request, &uri, &subject, None).await
 }
 
 async fn wall_page(app: AppState, visit: Visit, request: HeaderMap, uri: Uri) -> Reply<Response> {
     let embedded = uri.path().starts_with("/embed");
     // Read the version before the picture, so that the page cannot miss a change to the picture.
     let update = app.feed.wall(0).await.ok().map(|_| app.feed.initial_update());
-    let (status, (subject, picture)) =
-        match resolve_path(&app, uri.path().trim_start_matches("/embed")).await {
-            Ok(found) => (StatusCode::OK, found),
-            Err(ApiError(refusal)) => (StatusCode::from_u16(refusal.status())?, (None, None)),
-        };
+    let (mut status, subject) = match Subject::find(&app, uri.path()).await {
+        Ok(subject) => (subject.status(), subject),
+        Err(error) => (StatusCode::from_u16(error.0.status())?, Subject::Unlisted),
+    };
     // An embed of a picture that is not public must not show other pictures in its place.
-    let opening = update
-        .filter(|_| status == StatusCode::OK || !embedded)
-        .map(|update| InitialView { update, subject, picture, embedded });
+    let opening =
+        update.filter(|_| status == StatusCode::OK || !embedded).map(|update| InitialView {
+            update,
+            subject: subject.area(),
+            picture: subject.picture().cloned(),
+            embedded,
+        });
+    // An unfurler ignores a page that answers 404, and so would never say that it is on its way.
+    if matches!(subject, Subject::Pending(_)) && is_unfurler(&request) {
+        status = StatusCode::OK;
+    }
     let policy = embedded.then_some([(header::CONTENT_SECURITY_POLICY, headers::EMBED_CSP)]);
-    Ok((status, policy, render(&app, &visit, &request, &uri, opening).await?).into_response())
+    let page = render(&app, &visit, &request, &uri, &subject, opening).await?;
+    Ok((status, policy, page).into_response())
 }
 
-/// Returns the area named by a `/p/{id}` or `/t/{x}/{y}` path, and the picture there.
-async fn resolve_path(app: &App, path: &str) -> Reply<(Option<Rect>, Option<Picture>)> {
-    match *Vec::from_iter(path.split('/')) {
-        ["", "p", id] => {
-            let picture = public_picture(app, id).await?;
-            Ok((picture.rect(), Some(picture)))
-        }
-        ["", "t", x, y] => {
-            let (Ok(x), Ok(y)) = (x.parse(), y.parse()) else {
-                return Err(Refusal::NoSuchAddress.into());
-            };
-            let tile = Some(TilePos { x, y })
-                .filter(|tile| tile.is_possible())
-                .ok_or(Refusal::EmptyTile)?;
-            Ok((Some(Size::ONE.at(tile)), pictures::public_at(app.wall.db(), tile).await?))
-        }
-        _ => Ok((None, None)),
-    }
+fn is_unfurler(request: &HeaderMap) -> bool {
+    let agent = headers::text(request, header::USER_AGENT).unwrap_or_default().to_ascii_lowercase();
+    UNFURLERS.iter().any(|name| agent.contains(name))
 }
 
 /// Handles unknown paths. Browsers get the app, which shows a translated "not found" page; other
@@ -123,7 +130,8 @@ pub(super) async fn not_found(
     if !is_navigation(&request, &uri) {
         return Err(Refusal::NoSuchAddress.into());
     }
-    Ok((StatusCode::NOT_FOUND, render(&app, &visit, &request, &uri, None).await?))
+    let page = render(&app, &visit, &request, &uri, &Subject::Unlisted, None).await?;
+    Ok((StatusCode::NOT_FOUND, page))
 }
 
 /// Returns whether a browser is asking for a page to show.
@@ -132,12 +140,8 @@ pub(super) fn is_navigation(request: &HeaderMap, uri: &Uri) -> bool {
     accepted.starts_with("text/html") && !uri.path().starts_with("/api/")
 }
 
-async fn public_picture(app: &App, id: &str) -> Reply<Picture> {
-    let id = id.parse().map_err(|_not_a_number| Refusal::NoSuchPicture)?;
-    Ok(public_view(find_record(app, id).await?)?)
-}
-
-/// Returns the app's page, opened on a picture.
+/// Returns the app's page, opened on a picture. An id that has never been on the wall gives 404 and
+/// a page that says that the picture is on its way. Known fetchers of link previews get it with 200.
 #[utoipa::path(get, path = "/p/{id}", params(("id" = i64, Path)),
     responses((status = 200, content_type = "text/html"), (status = 404, content_type = "text/html"), (status = 410, content_type = "text/html")))]
 async fn picture_page(
@@ -154,30 +158,6 @@ async fn picture_page(
     responses((status = 200, content_type = "text/html"), (status = 404, content_type = "text/html")))]
 async fn tile_page(app: AppState, visit: Visit, request: HeaderMap, uri: Uri) -> Reply<Response> {
     wall_page(app, visit, request, uri).await
-}
-
-/// Returns a 1200×630 link preview of a picture among its neighbours.
-#[utoipa::path(get, path = "/p/{id}/preview.jpg", params(("id" = i64, Path)),
-    responses((status = 200, content_type = "image/jpeg"), (status = 404, body = ErrorBody), (status = 410, body = ErrorBody)))]
-async fn picture_preview(
-    app: AppState,
-    Path(id): Path<String>,
-    request: HeaderMap,
-) -> Reply<Response> {
-    let place = public_picture(&app, &id).await?.rect().ok_or(Refusal::NoSuchPicture)?;
-    app.feed.wall(0).await?;
-    let jpeg = app.images.preview(Preview::of_picture(place)).await?;
-    Ok(headers::image(&request, jpeg, "image/jpeg", headers::SHORT_CACHE))
-}
-
-/// Returns a 1200×630 link preview of the whole wall.
-#[utoipa::path(get, path = "/preview.jpg", responses((status = 200, content_type = "image/jpeg")))]
-async fn wall_preview(app: AppState, request: HeaderMap) -> Reply<Response> {
-    app.wall.live_settings.refresh(app.wall.db()).await?;
-    let wall = app.feed.wall(0).await?;
-    let preview = Preview::of_wall(wall.extent(), app.wall.settings().full_size(wall));
-    let jpeg = app.images.preview(preview).await?;
-    Ok(headers::image(&request, jpeg, "image/jpeg", headers::SHORT_CACHE))
 }
 
 /// Returns a QR code that links to the upload page. On a private wall it holds the access link.

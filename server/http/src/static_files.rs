@@ -1,4 +1,4 @@
-//! Serves the app's static files, precompressed if the client accepts that.
+//! Serves the app's static files, precompressed if the client accepts that, and the wall's icons.
 
 use axum::{
     extract::Path,
@@ -11,7 +11,19 @@ use utoipa_axum::routes;
 use super::{AppState, Reply, Routes, headers};
 
 pub(crate) fn routes() -> Routes {
-    Routes::new().routes(routes!(asset))
+    Routes::new().routes(routes!(asset)).routes(routes!(favicon)).routes(routes!(touch_icon))
+}
+
+/// Returns the wall's logo, or else the default icon, at 48×48 pixels.
+#[utoipa::path(get, path = "/favicon.ico", responses((status = 200, content_type = "image/x-icon"), (status = 304)))]
+async fn favicon(app: AppState, request: HeaderMap) -> Reply<Response> {
+    Ok(headers::image(&request, app.images.favicon().await?, "image/x-icon", headers::SHORT_CACHE))
+}
+
+/// Returns the wall's logo, or else the default icon, at 180×180 pixels for a phone's home screen.
+#[utoipa::path(get, path = "/apple-touch-icon.png", responses((status = 200, content_type = "image/png"), (status = 304)))]
+async fn touch_icon(app: AppState, request: HeaderMap) -> Reply<Response> {
+    Ok(headers::image(&request, app.images.touch_icon().await?, "image/png", headers::SHORT_CACHE))
 }
 
 /// Returns one of the app's static files.

@@ -1,5 +1,9 @@
 //! The in-memory image type, and the pixel operations that the pyramid is built with.
 
+mod fonts;
+mod paint;
+mod vector;
+
 use std::borrow::Cow;
 
 use tilewall_shared::{

@@ -20,6 +20,31 @@ default-description = A wall of pictures that anyone can add to.
 # The title of a picture that has no caption.
 picture-title = A picture on { $wall }
 picture-description = By { $author }, on { $wall }
+# A link to a picture that is not on the wall yet.
+pending-title = A picture is on its way to { $wall }
+pending-description = New pictures appear here once a moderator has approved them.
+taken-down-title = This picture was taken down
+taken-down-description = It is no longer on { $wall }.
+search-title = “{ $words }” on { $wall }
+newest-title = The newest pictures on { $wall }
+popular-today-title = Popular today on { $wall }
+popular-week-title = Popular this week on { $wall }
+popular-ever-title = The most liked pictures on { $wall }
+similar-title = Similar pictures on { $wall }
+same-author-title = Pictures by one author on { $wall }
+# $date is written like 2026-05-04.
+moment-title = { $wall } as it was on { $date }
+history-title = How { $wall } grew
+
+## The text on the image of a shared link
+
+card-picture = Picture #{ $id }
+card-photo = Photo #{ $id }
+# Replaces a wall's name that the server has no font for.
+card-wall = A wall of pictures
+card-pending = A picture is on its way
+# A button: add your picture next to this one.
+card-invitation = Add yours nearby
 
 ## The webhook's messages to the wall's staff. Each is sent between the wall's name and a link.
 

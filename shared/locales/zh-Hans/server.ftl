@@ -18,6 +18,27 @@ locked-sign-in = 主办人登录
 default-description = 一面人人都可以添加图片的墙。
 picture-title = “{ $wall }”上的一张图片
 picture-description = 作者：{ $author }，来自“{ $wall }”
+pending-title = 一张图片即将登上“{ $wall }”
+pending-description = 新图片经审核员批准后会显示在这里。
+taken-down-title = 这张图片已被撤下
+taken-down-description = 它已不在“{ $wall }”上。
+search-title = 在“{ $wall }”上搜索“{ $words }”
+newest-title = “{ $wall }”上的最新图片
+popular-today-title = “{ $wall }”今日热门
+popular-week-title = “{ $wall }”本周热门
+popular-ever-title = “{ $wall }”上最受喜爱的图片
+similar-title = “{ $wall }”上的相似图片
+same-author-title = “{ $wall }”上同一作者的图片
+moment-title = { $date } 的“{ $wall }”
+history-title = “{ $wall }”的成长历程
+
+## The text on the image of a shared link
+
+card-picture = 图片 #{ $id }
+card-photo = 照片 #{ $id }
+card-wall = 一面图片墙
+card-pending = 图片即将上墙
+card-invitation = 在旁边添加你的图片
 
 ## The webhook's messages to the wall's staff
 

@@ -29,7 +29,7 @@ async fn the_cover_tints_placed_tiles_in_previews_posters_and_films_and_changes_
     wall.run(&["poster", "wall.png"]).await;
     wall.run(&["timelapse", "wall.gif", "--seconds", "1"]).await;
     let film = super::film::frames(&read(&wall, "wall.gif")).pop().unwrap();
-    let preview = server.pixels("/preview.jpg").await.crop(344, 187, 512, 256);
+    let preview = server.pixels("/preview.jpg").await.crop(38, 154, 644, 322);
     for image in [pixels(&read(&wall, "wall.png")), film, preview] {
         let at = |x, y| image.pixel(image.width() * x / 4, image.height() * y / 4);
         let found = [at(1, 1), at(3, 1), at(1, 3)];
@@ -51,7 +51,7 @@ async fn the_cover_tints_placed_tiles_in_previews_posters_and_films_and_changes_
         assert_eq!(pixels(&read(&wall, "near.png")).pixel(30, 30), GREY);
     }
     assert_eq!(status(as_admin(&server, Method::DELETE, "/api/admin/cover")).await, 204);
-    assert!(difference(server.pixels("/preview.jpg").await.pixel(470, 250), GREY) < 4);
+    assert!(difference(server.pixels("/preview.jpg").await.pixel(200, 230), GREY) < 4);
 }
 
 #[tokio::test]
@@ -60,8 +60,8 @@ async fn a_shape_that_is_far_from_filled_has_its_pictures_in_its_preview_and_pos
     let server = wall.serve(&[]).await;
     set(&server, json!({ "shape": "256x256" })).await;
     pin(&wall, &flat(RED, 8, 8), "8,8").await;
-    // At level 5 the shape is 512 px a side, in the middle of the preview.
-    assert!(difference(server.pixels("/preview.jpg").await.pixel(344 + 24, 59 + 24), RED) < 8);
+    // The whole shape would be nearly blank, so the card shows the picture in a grid's first cell.
+    assert!(difference(server.pixels("/preview.jpg").await.pixel(160, 160), RED) < 8);
     wall.run(&["poster", "wall.png", "--width", "512"]).await;
     assert_eq!(pixels(&read(&wall, "wall.png")).pixel(24, 24), RED);
 }

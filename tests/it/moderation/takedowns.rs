@@ -9,12 +9,12 @@ async fn found(server: &Server, word: &str) -> usize {
     server.json::<Vec<Picture>>(&format!("/api/search?q={word}")).await.len()
 }
 
-/// The chunks at the wall's corner at every level in both formats, and a picture's preview.
-async fn images(server: &Server, levels: u8, neighbour: &Picture) -> Vec<Raster> {
+/// The chunks at the wall's corner at every level in both formats, and the wall's card.
+async fn images(server: &Server, levels: u8) -> Vec<Raster> {
     let chunks = (0..levels)
         .flat_map(|level| ["webp", "jpg"].map(|kind| format!("/chunks/{level}/0/0.{kind}")));
     let mut images = Vec::new();
-    for path in chunks.chain([format!("/p/{}/preview.jpg", neighbour.id)]).collect::<Vec<_>>() {
+    for path in chunks.chain(["/preview.jpg".into()]).collect::<Vec<_>>() {
         images.push(server.pixels(&path).await);
     }
     images
@@ -27,7 +27,7 @@ async fn removal_and_withdrawal_leave_every_address_as_it_was_before_and_spare_a
     let twin = server.place(&picture(1, 1, 1), &[]).await;
     server.place(&picture(2, 1, 40), &[]).await;
     let levels = server.until_tiles(41).await.levels;
-    let before = images(&server, levels, &twin).await;
+    let before = images(&server, levels).await;
 
     for withdraw in [true, false] {
         let sent = server.upload(&picture(1, 1, 1), &[("caption", "quokka")]).await;
@@ -36,7 +36,7 @@ async fn removal_and_withdrawal_leave_every_address_as_it_was_before_and_spare_a
             panic!()
         };
         server.until_tiles(42).await;
-        let shown = images(&server, levels, &twin).await;
+        let shown = images(&server, levels).await;
         assert!(shown.iter().zip(&before).all(|(shown, before)| shown != before));
         let addresses = [
             format!("/api/pictures/{id}"),
@@ -67,7 +67,7 @@ async fn removal_and_withdrawal_leave_every_address_as_it_was_before_and_spare_a
         }
         assert_eq!(found(&server, "quokka").await, 0);
         eventually("every image is as it was", async || {
-            (images(&server, levels, &twin).await == before).then_some(())
+            (images(&server, levels).await == before).then_some(())
         })
         .await;
     }

@@ -12,7 +12,7 @@ use axum::{
     response::{Html, IntoResponse, Redirect, Response},
 };
 use serde::Deserialize;
-use tilewall_moderation::site::{self, PageLanguages, changes};
+use tilewall_moderation::site::{self, CommonHead, PageLanguages, changes};
 use tilewall_shared::{
     api::{AccessLink, ErrorBody, Site},
     messages::server,
@@ -33,7 +33,6 @@ pub(crate) fn routes() -> Routes {
         .routes(routes!(enter))
         .routes(routes!(invitation_link))
         .routes(routes!(read_link, replace_link))
-        .routes(routes!(robots))
 }
 
 /// How a request got past the gate.
@@ -137,13 +136,6 @@ async fn read_link(app: AppState, _: Admin, request: HeaderMap) -> Reply<Json<Ac
 async fn replace_link(app: AppState, admin: Admin, request: HeaderMap) -> Reply<Json<AccessLink>> {
     changes::replace_access_link(&app.wall, &admin.0).await?;
     read_link(app, admin, request).await
-}
-
-/// Asks search engines to stay away from a private wall, and from any wall's panel.
-#[utoipa::path(get, path = "/robots.txt", responses((status = 200, content_type = "text/plain")))]
-async fn robots(app: AppState) -> String {
-    let path = if app.wall.settings().is_private() { "/" } else { "/moderate" };
-    format!("User-agent: *\nDisallow: {path}\n")
 }
 
 #[derive(Template)]

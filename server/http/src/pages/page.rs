@@ -2,12 +2,18 @@
 
 use askama::Template;
 use serde::Serialize;
-use tilewall_moderation::site::PageLanguages;
+use tilewall_moderation::site::{CommonHead, PageLanguages};
 use tilewall_shared::{
     api::{Picture, Site, Update, Uploads},
     grid::Rect,
     messages::{Message, common, server, wall},
-    settings::{Access, WallKind},
+    settings::WallKind,
+};
+use tilewall_wall::pyramid::card;
+
+use super::{
+    metadata::{Links, Metadata},
+    view,
 };
 
 #[derive(Template)]
@@ -19,8 +25,10 @@ pub struct AppPage<'a> {
     description: String,
     /// The prefix of asset URLs. It is empty in a static export.
     root: &'a str,
-    /// The page's URL, as an origin and a path.
-    link: Option<(String, &'a str)>,
+    /// The scheme and host to which `links` and `preview` are relative.
+    origin: String,
+    links: Option<Links>,
+    is_indexed: bool,
     /// The path of the link preview image.
     preview: String,
     opening: Option<InitialView>,
@@ -37,43 +45,36 @@ pub(super) struct InitialView {
 
 impl<'a> AppPage<'a> {
     pub fn for_export(site: &'a Site) -> Self {
-        Self::new(site, PageLanguages::all(site), "")
+        let languages = PageLanguages::all(site);
+        let metadata = Metadata::of_site(site, languages.first());
+        Self { root: "", ..Self::for_request(site, languages, String::new(), metadata, None) }
     }
 
     pub(super) fn for_request(
         site: &'a Site,
         languages: PageLanguages,
         origin: String,
-        path: &'a str,
+        Metadata { title, description, card: preview, links, is_indexed }: Metadata,
         opening: Option<InitialView>,
     ) -> Self {
-        let (language, wall) = (languages.first(), &site.title);
-        let mut page = Self::new(site, languages, "/");
-        if let Some(picture) = opening.as_ref().and_then(|opening| opening.picture.as_ref()) {
-            page.preview = format!("/p/{}/preview.jpg", picture.id);
-            let untitled = || language.format(server::PictureTitle { wall });
-            page.title = picture.caption.clone().unwrap_or_else(untitled);
-            if let Some(author) = &picture.author {
-                page.description = language.format(server::PictureDescription { author, wall });
-            }
-        }
-        // A private wall has no link previews.
-        let link = (site.access == Access::Public).then_some((origin, path));
-        Self { link, opening, ..page }
-    }
-
-    fn new(site: &'a Site, languages: PageLanguages, root: &'a str) -> Self {
-        let default_description = || languages.first().format(server::DEFAULT_DESCRIPTION);
+        let root = "/";
         Self {
             site,
-            title: site.title.clone(),
-            description: site.description.clone().unwrap_or_else(default_description),
             languages,
+            title,
+            description,
             root,
-            link: None,
-            preview: "/preview.jpg".into(),
-            opening: None,
+            origin,
+            links,
+            is_indexed,
+            preview,
+            opening,
         }
+    }
+
+    fn oembed_url(&self, path: &str) -> String {
+        let Self { origin, .. } = self;
+        format!("{origin}/oembed?url={}", view::encode(&format!("{origin}{path}")))
     }
 }
 

@@ -8,7 +8,7 @@ use tilewall_shared::{
     messages::server,
 };
 
-use super::{PageLanguages, markdown};
+use super::{CommonHead, PageLanguages, markdown};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Hosting {

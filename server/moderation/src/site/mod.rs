@@ -1,8 +1,10 @@
 //! The site as its owner has configured it: its public description, text pages and settings.
 
 mod accent;
+pub mod cards;
 pub mod changes;
 pub mod documents;
+mod head;
 mod markdown;
 mod rules;
 mod translations;
@@ -20,7 +22,7 @@ use tilewall_wall::{
 };
 
 use self::documents::Hosting;
-pub use self::translations::PageLanguages;
+pub use self::{head::CommonHead, translations::PageLanguages};
 
 /// Describes the site from the cached settings, without a query. The result never reports the wall
 /// as paused or full.

@@ -44,7 +44,7 @@ impl PageLanguages {
     }
 }
 
-fn group_digits(text: &str, separator: &str) -> String {
+pub(super) fn group_digits(text: &str, separator: &str) -> String {
     let mut grouped = String::new();
     for (index, character) in text.char_indices() {
         grouped.push(character);

@@ -1,4 +1,4 @@
-//! Reads public pictures in bulk, for exports, prints and clearances.
+//! Reads public pictures in bulk, for exports, prints, clearances and the sitemap.
 
 use std::{collections::BTreeSet, ops::RangeInclusive};
 
@@ -15,6 +15,13 @@ use super::{fetch_public, select};
 pub async fn page(tx: &mut Tx, after: PictureId) -> Result<Vec<Picture>> {
     let query = select().push("WHERE p.id > ? AND p.status || '' = 'placed' ORDER BY p.id LIMIT ?");
     fetch_public(tx, query.bind(after).bind(BATCH)).await
+}
+
+/// Returns the id and the time of placement of each public picture among `ids`.
+pub async fn placement_times(db: &Db, ids: RangeInclusive<i64>) -> Result<Vec<(PictureId, i64)>> {
+    let query = sql("SELECT id, placed_at FROM pictures
+        WHERE id >= ? AND id <= ? AND status || '' = 'placed' ORDER BY id");
+    query.bind(*ids.start()).bind(*ids.end()).all(db).await
 }
 
 /// Returns the lowest id above `after` of a public picture.

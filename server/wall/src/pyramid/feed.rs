@@ -81,6 +81,11 @@ impl ChangeFeed {
         self.newest().await
     }
 
+    /// Returns the wall's summary as of the last poll. This works with the database down.
+    pub fn last_known(&self) -> Wall {
+        self.log.borrow().summary
+    }
+
     /// Polls the database and returns the wall's current summary.
     pub async fn newest(&self) -> Result<Wall> {
         fair::as_internal(self.poll()).await?;

@@ -20,14 +20,13 @@ use tilewall_shared::{
     colour::Colour,
     full::FullFile,
     grid::{ChunkId, TilePos},
-    history::HistoryMap,
     refusal::Refusal,
     status::Status,
 };
 
-use super::{draw::ChunkSource, history, preview::Preview};
+use super::{draw::ChunkSource, history};
 use crate::{
-    OpenWall, landmarks,
+    OpenWall,
     packs::{
         full::StoredFile,
         index::{self, TileSlot},
@@ -38,8 +37,8 @@ use crate::{
 
 /// The number of permits for renders whose source data is being read or is held in memory.
 const READ_PERMITS: u64 = 32;
-/// The number of read permits that a large render, such as a preview or a whole picture, takes.
-const LARGE_RENDER_PERMITS: u64 = 4;
+/// The number of read permits that a large render, such as a card or a whole picture, takes.
+pub(super) const LARGE_RENDER_PERMITS: u64 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ChunkFormat {
@@ -73,8 +72,10 @@ pub(super) enum ImageKey {
     /// A rendition with this long side.
     Rendition(PictureId, TilePos, u32),
     FullFile(PictureId, TilePos, FullFile),
-    /// A link preview. The number is the version of the settings, as in `Cover`.
-    Preview(Preview, u64),
+    /// A link card: a chunk that contains whatever it shows of the wall, and a hash of the rest.
+    Card(Option<ChunkId>, u64),
+    /// The wall's icon with this side. The other number is the version of the settings, as in `Cover`.
+    Icon(u32, u64),
     Cover(u64),
     History(ChunkId),
 }
@@ -82,15 +83,14 @@ pub(super) enum ImageKey {
 impl ImageKey {
     fn generation(self, generations: &Generations) -> u32 {
         match self {
-            Self::Chunk(chunk, ..) | Self::History(chunk) => generations.of(chunk),
-            Self::Cover(_) => 0,
+            Self::Chunk(chunk, ..) | Self::History(chunk) | Self::Card(Some(chunk), _) => {
+                generations.of(chunk)
+            }
+            Self::Cover(_) | Self::Icon(..) | Self::Card(None, _) => 0,
             Self::Tile(at)
             | Self::Picture(_, at)
             | Self::Rendition(_, at, _)
             | Self::FullFile(_, at, _) => generations.of(at.chunk(0)),
-            Self::Preview(preview, _) => {
-                preview.chunks().fold(0, |sum, chunk| sum.wrapping_add(generations.of(chunk)))
-            }
         }
     }
 }
@@ -233,29 +233,6 @@ impl ImageCache {
         fair::compute(move || (work(), permit).0).await?
     }
 
-    /// Renders a link preview as a 1200×630 JPEG.
-    pub async fn preview(&self, preview: Preview) -> Result<EncodedImage> {
-        let now = self.wall.live_settings.current();
-        let subject = ImageKey::Preview(preview, now.number);
-        let render = async {
-            let mut sources = Vec::new();
-            for chunk in Vec::from_iter(preview.chunks()) {
-                sources.push(ChunkSource::read(&self.wall, chunk).await?);
-            }
-            let (db, mut map, mut spared) = (self.wall.db(), HistoryMap::default(), Vec::new());
-            if let Some(chunk) = preview.history_chunk().filter(|_| now.cover.is_some()) {
-                (map, spared) =
-                    (history::map(db, chunk, |_| true).await?, landmarks::places(db).await?);
-            }
-            self.draw(move || {
-                let image = preview.apply_cover(preview.draw(&sources), &now, &map, &spared)?;
-                Ok(EncodedImage::new(image.to_jpeg(now.settings.background.0)))
-            })
-            .await
-        };
-        self.image(subject, LARGE_RENDER_PERMITS, render).await
-    }
-
     /// Returns the wall's cover as JPEG, or `None` if it has no cover.
     pub async fn cover(&self) -> Result<Option<EncodedImage>> {
         let now = self.wall.live_settings.current();
@@ -274,7 +251,7 @@ impl ImageCache {
         self.image(ImageKey::History(chunk), LARGE_RENDER_PERMITS, render).await
     }
 
-    async fn image(
+    pub(super) async fn image(
         &self,
         subject: ImageKey,
         permits: u64,

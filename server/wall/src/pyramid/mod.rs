@@ -2,13 +2,14 @@
 //! size. Every level is derived from the tiles without a lossy step in between.
 
 pub mod above;
+pub mod card;
 pub mod changes;
 pub mod draw;
 pub mod feed;
 pub mod history;
+mod icon;
 pub mod images;
 mod parts;
-pub mod preview;
 pub mod redraws;
 pub mod renditions;
 pub mod stored;

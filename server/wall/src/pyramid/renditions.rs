@@ -2,6 +2,7 @@
 //! They come from the full picture if one is kept, and otherwise from the tiles.
 
 use anyhow::Result;
+use bytes::Bytes;
 use tilewall_pixels::Raster;
 use tilewall_shared::{
     api::Picture,
@@ -29,6 +30,21 @@ pub enum PictureImage {
     Stored(StoredFile),
     /// The picture's tiles at their own size, which are too many to hold in memory.
     Tiles,
+}
+
+/// A picture's pixels as they were read, from which to draw something else.
+pub(super) enum SourceImage {
+    Encoded(Bytes),
+    Decoded(Raster),
+}
+
+impl SourceImage {
+    pub(super) fn decode(self) -> Result<Raster> {
+        match self {
+            Self::Encoded(bytes) => Ok(Raster::from_full_file(&bytes)?),
+            Self::Decoded(pixels) => Ok(pixels),
+        }
+    }
 }
 
 /// The caller of these must have checked that the client may see the picture.
@@ -59,48 +75,58 @@ impl ImageCache {
         full: FullPicture,
         side: u32,
     ) -> Result<PictureImage> {
-        let ((file, (width, height)), side) = (full.still_of_at_least(side), rendition_side(side));
+        let ((file, (width, height)), rounded) =
+            (full.still_of_at_least(side), rendition_side(side));
         // Saving under a fifth of the pixels would not repay the loss from encoding again.
-        if 10 * width.max(height) <= 11 * side || side > MAX_SCALED_SIDE {
+        if 10 * width.max(height) <= 11 * rounded || rounded > MAX_SCALED_SIDE {
             return self.full_file(picture, file).await;
         }
-        let render = async {
-            let bytes =
-                StoredFile::find(self.wall.db(), picture.id, file).await?.read(&self.wall).await?;
-            self.draw(move || {
-                Ok(EncodedImage::new(Raster::from_full_file(&bytes)?.to_rendition(side)?))
-            })
-            .await
-        };
-        self.cached_rendition(picture, side, u64::from(width) * u64::from(height), render).await
+        self.scaled_rendition(picture, side, rounded, u64::from(width) * u64::from(height)).await
     }
 
     async fn rendition_of_tiles(&self, picture: &Picture, side: u32) -> Result<PictureImage> {
-        let long_side = picture.width.max(picture.height) * TILE_PX;
-        let halvings = (long_side / side.min(long_side)).ilog2().min(TILE_PX.ilog2());
+        let halvings = tile_halvings(picture, side);
         let pixels = picture.size().tiles() * u64::from(TILE_PX >> halvings).pow(2);
         if pixels > MAX_DRAWN_PIXELS {
             return Ok(PictureImage::Tiles);
         }
-        let side = rendition_side(side).min(long_side >> halvings);
-        let render = async {
-            let drawn =
-                read::read_reduced(&self.wall, picture.id, picture.size(), halvings as u8).await?;
-            let drawn = drawn.ok_or(Refusal::Erased)?;
-            self.draw(move || Ok(EncodedImage::new(drawn.to_rendition(side)?))).await
-        };
-        self.cached_rendition(picture, side, pixels, render).await
+        let drawn_side = picture.width.max(picture.height) * (TILE_PX >> halvings);
+        self.scaled_rendition(picture, side, rendition_side(side).min(drawn_side), pixels).await
     }
 
-    async fn cached_rendition(
+    /// Reads the source for a request for `requested` pixels, and scales it to `side`.
+    async fn scaled_rendition(
         &self,
         picture: &Picture,
+        requested: u32,
         side: u32,
         pixels_in_memory: u64,
-        render: impl Future<Output = Result<EncodedImage>> + Send,
     ) -> Result<PictureImage> {
+        let render = async {
+            let source = self.read_source(picture, requested).await?;
+            self.draw(move || Ok(EncodedImage::new(source.decode()?.to_rendition(side)?))).await
+        };
         let key = |corner| ImageKey::Rendition(picture.id, corner, side);
         let permits = pixels_in_memory.div_ceil(PIXELS_PER_PERMIT);
         self.of_picture(picture, key, permits, render).await.map(PictureImage::Encoded)
     }
+
+    /// Reads the smallest image of the picture whose long side is at least `side`, if that much is
+    /// kept. The caller must hold read permits for it.
+    pub(super) async fn read_source(&self, picture: &Picture, side: u32) -> Result<SourceImage> {
+        if let Some(full) = picture.full {
+            let file = full.still_of_at_least(side).0;
+            let stored = StoredFile::find(self.wall.db(), picture.id, file).await?;
+            return Ok(SourceImage::Encoded(stored.read(&self.wall).await?));
+        }
+        let halvings = tile_halvings(picture, side) as u8;
+        let drawn = read::read_reduced(&self.wall, picture.id, picture.size(), halvings).await?;
+        Ok(SourceImage::Decoded(drawn.ok_or(Refusal::Erased)?))
+    }
+}
+
+/// Returns how often the picture's tiles can be halved and still have a long side of `side`.
+fn tile_halvings(picture: &Picture, side: u32) -> u32 {
+    let long_side = picture.width.max(picture.height) * TILE_PX;
+    (long_side / side.min(long_side)).ilog2().min(TILE_PX.ilog2())
 }

@@ -1,0 +1,133 @@
+//! The query parameters that choose what the wall's page shows. The app reads and writes the same
+//! ones in `app/wall/src/address.rs`.
+
+use jiff::{Timestamp, tz::Offset};
+use tilewall_shared::{
+    api::{Period, PictureId},
+    history::Moment,
+    messages::{Message, server},
+};
+use tilewall_wall::pictures::text::sanitise;
+use url::form_urlencoded;
+
+/// The most characters that the search field takes.
+const MAX_SEARCH_CHARACTERS: usize = 200;
+
+#[derive(Default)]
+pub(super) struct View {
+    list: Option<List>,
+    is_on_wall: bool,
+    is_full_screen: bool,
+    moment: Option<Moment>,
+}
+
+enum List {
+    InView,
+    Newest,
+    Popular(Period),
+    Search(String),
+    Similar(PictureId),
+    SameAuthor(PictureId),
+}
+
+impl View {
+    /// Reads the parameters that are known and valid, and ignores the rest.
+    pub(super) fn parse(query: &str, has_target: bool) -> Self {
+        let pairs = || form_urlencoded::parse(query.as_bytes());
+        let has = |name: &str, value: &str| pairs().any(|pair| pair.0 == name && pair.1 == value);
+        let list = pairs().find_map(|(name, value)| List::parse(&name, &value));
+        Self {
+            is_on_wall: list.is_some() && has("view", "wall"),
+            is_full_screen: has_target && has("full", "1"),
+            moment: pairs().filter(|pair| pair.0 == "at").find_map(|pair| Moment::parse(&pair.1)),
+            list,
+        }
+    }
+
+    /// Returns the query as the app writes it, with its `?` unless it is empty.
+    pub(super) fn query(&self) -> String {
+        let parts = [
+            self.list.as_ref().map(List::parameter),
+            self.is_on_wall.then(|| "view=wall".into()),
+            self.is_full_screen.then(|| "full=1".into()),
+            self.moment.map(|moment| format!("at={moment}")),
+        ];
+        let query = Vec::from_iter(parts.into_iter().flatten()).join("&");
+        if query.is_empty() { query } else { format!("?{query}") }
+    }
+
+    pub(super) fn title(&self, wall: &str) -> Option<Message> {
+        self.list.as_ref().and_then(|list| list.title(wall)).or_else(|| match self.moment? {
+            Moment::NOW => Some(server::HistoryTitle { wall }.into()),
+            moment => {
+                let time = Timestamp::from_second(moment.unix_seconds()).ok()?;
+                let date = Offset::UTC.to_datetime(time).date().to_string();
+                Some(server::MomentTitle { wall, date }.into())
+            }
+        })
+    }
+
+    /// Returns whether search engines should list the view. Searches and moments are endless, and
+    /// anyone could put their own words into the title of a search.
+    pub(super) fn is_indexed(&self) -> bool {
+        self.moment.is_none() && matches!(self.list, None | Some(List::Newest | List::Popular(_)))
+    }
+}
+
+impl List {
+    fn parse(name: &str, value: &str) -> Option<Self> {
+        match (name, value) {
+            ("list", "view") => Some(Self::InView),
+            ("list", "newest") => Some(Self::Newest),
+            ("list", other) => {
+                let name = other.strip_prefix("popular-")?;
+                Period::ALL.into_iter().find(|period| period.name() == name).map(Self::Popular)
+            }
+            ("q", words) => {
+                let words = String::from_iter(words.chars().take(MAX_SEARCH_CHARACTERS));
+                let words = words.replace(char::is_control, " ");
+                let words = Vec::from_iter(words.split_whitespace()).join(" ");
+                sanitise(&words).map(Self::Search)
+            }
+            ("like", id) => Some(Self::Similar(PictureId(id.parse().ok()?))),
+            ("by", id) => Some(Self::SameAuthor(PictureId(id.parse().ok()?))),
+            _ => None,
+        }
+    }
+
+    fn parameter(&self) -> String {
+        match self {
+            Self::InView => "list=view".into(),
+            Self::Newest => "list=newest".into(),
+            Self::Popular(period) => format!("list=popular-{}", period.name()),
+            Self::Search(words) => format!("q={}", encode(words)),
+            Self::Similar(id) => format!("like={id}"),
+            Self::SameAuthor(id) => format!("by={id}"),
+        }
+    }
+
+    fn title(&self, wall: &str) -> Option<Message> {
+        Some(match self {
+            Self::InView => return None,
+            Self::Newest => server::NewestTitle { wall }.into(),
+            Self::Popular(Period::Today) => server::PopularTodayTitle { wall }.into(),
+            Self::Popular(Period::Week) => server::PopularWeekTitle { wall }.into(),
+            Self::Popular(Period::Ever) => server::PopularEverTitle { wall }.into(),
+            Self::Search(words) => server::SearchTitle { words, wall }.into(),
+            Self::Similar(_) => server::SimilarTitle { wall }.into(),
+            Self::SameAuthor(_) => server::SameAuthorTitle { wall }.into(),
+        })
+    }
+}
+
+/// Returns the query of the page for adding a picture near a tile, or nothing if it names no tile.
+pub(super) fn near_query(query: &str) -> Option<String> {
+    let (_, tile) = form_urlencoded::parse(query.as_bytes()).find(|pair| pair.0 == "near")?;
+    let (x, y) = tile.split_once(',')?;
+    Some(format!("?near={},{}", x.parse::<u32>().ok()?, y.parse::<u32>().ok()?))
+}
+
+/// Encodes a value for a query, with `%20` for a space as in the app's URLs.
+pub(super) fn encode(value: &str) -> String {
+    String::from_iter(form_urlencoded::byte_serialize(value.as_bytes())).replace('+', "%20")
+}

@@ -10,7 +10,10 @@ use tilewall_base::{
     db::Db,
     settings::{Flags, Location},
 };
-use tilewall_moderation::accounts::{self, password, tokens};
+use tilewall_moderation::accounts::{
+    self, password,
+    tokens::{self, TokenRights},
+};
 use tilewall_shared::api::{
     AccountId,
     moderation::{LIST_PAGE_SIZE, Role},
@@ -34,8 +37,8 @@ pub enum Account {
 #[derive(Subcommand)]
 pub enum Token {
     /// Create an API token, and print it
-    Add(AddArgs),
-    /// List the tokens' names
+    Add(AddTokenArgs),
+    /// List the tokens' names and rights
     List(Location),
     /// Remove a token
     Remove(NameArgs),
@@ -50,6 +53,15 @@ pub(crate) struct AddArgs {
     admin: bool,
     #[command(flatten)]
     location: Location,
+}
+
+#[derive(Args)]
+pub(crate) struct AddTokenArgs {
+    #[command(flatten)]
+    common: AddArgs,
+    /// Let the token upload pictures, and do nothing else
+    #[arg(long, env = "TILEWALL_UPLOAD_ONLY", value_parser = clap::builder::BoolishValueParser::new())]
+    upload_only: bool,
 }
 
 #[derive(Args)]
@@ -107,17 +119,26 @@ impl Account {
 impl Token {
     pub(crate) async fn run(self) -> Result<()> {
         match self {
-            Self::Add(AddArgs { name, admin, location }) => {
+            Self::Add(AddTokenArgs { common: AddArgs { name, admin, location }, upload_only }) => {
                 accounts::validate_name(&name)?;
+                // Clap's own check for conflicts would also refuse a variable that is set to false.
+                ensure!(
+                    !(admin && upload_only),
+                    "--upload-only cannot be used with --admin; choose one of them"
+                );
+                let rights = match upload_only {
+                    true => TokenRights::UploadOnly,
+                    false => TokenRights::Staff(Role::from_is_admin(admin)),
+                };
                 let token = with_db(location, OpenMode::Create, async |db| {
-                    tokens::add(db, &name, admin).await
+                    tokens::add(db, &name, rights).await
                 })
                 .await?;
                 println!("{token}");
             }
             Self::List(location) => {
                 for token in with_db(location, OpenMode::Existing, tokens::list).await? {
-                    print_row(&token.name, Role::from_is_admin(token.admin), token.created_at)?;
+                    print_row(&token.name, token.rights.name(), token.created_at)?;
                 }
             }
             Self::Remove(NameArgs { name, location }) => {
@@ -150,14 +171,14 @@ async fn list_accounts(db: &Db) -> Result<()> {
         let page = accounts::list(db, id).await?;
         before = page.get(LIST_PAGE_SIZE - 1).map(|account| account.id.0);
         for account in page {
-            print_row(&account.name, account.role, account.at)?;
+            print_row(&account.name, account.role.name(), account.at)?;
         }
     }
     Ok(())
 }
 
-fn print_row(name: &str, role: Role, created_at: i64) -> Result<()> {
-    println!("{name}\t{}\t{}", role.name(), Timestamp::from_second(created_at)?);
+fn print_row(name: &str, rights: &str, created_at: i64) -> Result<()> {
+    println!("{name}\t{rights}\t{}", Timestamp::from_second(created_at)?);
     Ok(())
 }
 

@@ -10,7 +10,10 @@ use tilewall_base::{
 };
 use tilewall_moderation::{
     Staff,
-    accounts::{sessions, tokens},
+    accounts::{
+        sessions,
+        tokens::{self, TokenHolder},
+    },
     intake::Uploader,
     sender::Sender,
 };
@@ -25,6 +28,10 @@ pub(crate) enum Caller {
     Anonymous,
     /// The hash of a bearer token that may be a receipt. It has not been checked against a picture.
     Receipt(Vec<u8>),
+    /// A token that can only upload. Elsewhere it has no more rights than a visitor.
+    UploadToken {
+        name: String,
+    },
     Staff(Staff),
 }
 
@@ -56,7 +63,10 @@ impl Caller {
         if !bearer.starts_with(tokens::PREFIX) {
             return Ok(Self::Receipt(secret::hash(bearer)));
         }
-        Ok(Self::Staff(tokens::find(app.wall.db(), bearer).await?.ok_or(Refusal::UnknownToken)?))
+        Ok(match tokens::find(app.wall.db(), bearer).await?.ok_or(Refusal::UnknownToken)? {
+            TokenHolder::Staff(staff) => Self::Staff(staff),
+            TokenHolder::UploadOnly { name } => Self::UploadToken { name },
+        })
     }
 }
 
@@ -81,7 +91,8 @@ impl FromRequestParts<SharedApp> for Staff {
     async fn from_request_parts(request: &mut Parts, app: &SharedApp) -> Reply<Self> {
         match Caller::from_request_parts(request, app).await? {
             Caller::Staff(staff) => Ok(staff),
-            _ => Err(Refusal::SignInNeeded.into()),
+            Caller::UploadToken { .. } => Err(Refusal::UploadOnlyToken.into()),
+            Caller::Anonymous | Caller::Receipt(_) => Err(Refusal::SignInNeeded.into()),
         }
     }
 }
@@ -105,10 +116,14 @@ impl FromRequestParts<SharedApp> for Uploader {
     type Rejection = ApiError;
 
     async fn from_request_parts(request: &mut Parts, app: &SharedApp) -> Reply<Self> {
-        let caller = Caller::from_request_parts(request, app).await?;
-        if caller.staff().is_some_and(|staff| staff.by_token) {
-            return Ok(Self::Token);
+        match Caller::from_request_parts(request, app).await? {
+            Caller::Staff(Staff { by_token: true, .. }) => Ok(Self::Token),
+            Caller::UploadToken { name } => {
+                // Like any token's uploads, these have a quota of their own.
+                fair::set_client(Client::staff(&name));
+                Ok(Self::Token)
+            }
+            _ => Ok(Self::Public(Sender::from_request_parts(request, app).await?)),
         }
-        Ok(Self::Public(Sender::from_request_parts(request, app).await?))
     }
 }

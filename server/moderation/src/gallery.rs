@@ -4,10 +4,10 @@ use anyhow::Result;
 use tilewall_base::db::{BATCH, Db};
 use tilewall_shared::api::{
     EntryId, Picture, PictureId,
-    moderation::{LIST_PAGE_SIZE, Quarantined, Trace},
+    moderation::{LIST_PAGE_SIZE, LOG_THUMBNAILS, LogEntry, Quarantined, Trace},
 };
 use tilewall_wall::{
-    audit,
+    OpenWall, audit,
     lifecycle::history::Histories,
     pictures::{self, by_status, duplicates},
     reports,
@@ -38,18 +38,49 @@ pub async fn from_same_sender(
     newest_first(db, staff, &sender::uploads_page(db, by, target, before).await?).await
 }
 
+/// Loads pictures that the audit log names, newest first.
+async fn logged(wall: &OpenWall, staff: &Staff, ids: &[PictureId]) -> Result<Vec<Picture>> {
+    let mut pictures = newest_first(wall.db(), staff, ids).await?;
+    flags::add_flagged_words(&mut pictures, &wall.settings());
+    Ok(pictures)
+}
+
 /// Returns one page of the pictures that an audit entry refers to.
 pub async fn for_audit_entry(
-    db: &Db,
+    wall: &OpenWall,
     staff: &Staff,
     entry: EntryId,
     before: i64,
 ) -> Result<Vec<Picture>> {
-    let mut named = audit::entry(db, entry).await?.map(|entry| entry.pictures).unwrap_or_default();
+    let entry = audit::entry(wall.db(), entry).await?;
+    let mut named = entry.map(|entry| entry.pictures).unwrap_or_default();
     named.retain(|id| id.0 < before);
     named.sort_unstable_by(|one, other| other.cmp(one));
     named.truncate(BATCH);
-    Ok(newest_first(db, staff, &named).await?.into_iter().take(LIST_PAGE_SIZE).collect())
+    Ok(logged(wall, staff, &named).await?.into_iter().take(LIST_PAGE_SIZE).collect())
+}
+
+/// Gives each entry of a page of the audit log its first few pictures. `leading` is a picture that
+/// all the entries refer to, and comes first in each.
+pub async fn add_thumbnails(
+    wall: &OpenWall,
+    staff: &Staff,
+    entries: &mut [LogEntry],
+    leading: Option<PictureId>,
+) -> Result<()> {
+    let chosen = |entry: &LogEntry| -> Vec<PictureId> {
+        let others = entry.pictures.iter().copied().filter(|&id| Some(id) != leading);
+        leading.into_iter().chain(others).take(LOG_THUMBNAILS).collect()
+    };
+    let mut ids: Vec<PictureId> = entries.iter().flat_map(chosen).collect();
+    ids.sort_unstable();
+    ids.dedup();
+    let pictures = logged(wall, staff, &ids).await?;
+    for entry in entries {
+        let find = |id| pictures.iter().find(|picture| picture.id == id).cloned();
+        entry.thumbnails = chosen(entry).into_iter().filter_map(find).collect();
+    }
+    Ok(())
 }
 
 pub async fn quarantined(db: &Db, staff: &Staff, before: i64) -> Result<Vec<Quarantined>> {

@@ -28,6 +28,7 @@ pub fn start_jobs(wall: &std::sync::Arc<OpenWall>) {
     lifecycle::start_jobs(wall);
     derived::start_jobs(wall);
     packs::start_jobs(wall);
+    wall.jobs().start(audit::AuditIndexer, wall.clone());
     wall.jobs().start(likes::LikeAgeing, wall.clone());
     wall.jobs().start(pyramid::writer::PyramidWriter, wall.clone());
     wall.jobs().start(pyramid::writer::TakedownRescuer, wall.clone());

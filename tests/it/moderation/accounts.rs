@@ -1,3 +1,7 @@
+mod log;
+mod resets;
+mod upload_tokens;
+
 use std::process::Stdio;
 
 use serde_json::{Value, json};

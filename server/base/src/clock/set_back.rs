@@ -57,6 +57,7 @@ pub const TIMERS: &[Timer] = &[
     timer("rate_limits", "whole_at_ms", MILLISECONDS, TimerKind::Until),
     timer("sessions", "expires_at", SECONDS, TimerKind::Until),
     timer("familiar_browsers", "expires_at", SECONDS, TimerKind::Until),
+    timer("password_resets", "expires_at", SECONDS, TimerKind::Until),
     timer("reviewers", "expires_at", SECONDS, TimerKind::Until),
     timer("review_skips", "expires_at", SECONDS, TimerKind::Until),
     timer("takedowns", "created_at", SECONDS, ALL),

@@ -9,11 +9,11 @@ use std::{
 use axum::{
     Router,
     extract::{FromRequestParts, MatchedPath, Path, Request},
-    http::{HeaderValue, header, request::Parts},
+    http::{HeaderValue, Method, header, request::Parts},
     response::{IntoResponse, Response},
 };
 use futures::future::{BoxFuture, Either};
-use tilewall_shared::api::PictureId;
+use tilewall_shared::{api::PictureId, refusal::Refusal};
 use tilewall_wall::pictures;
 use tower::{Service, ServiceExt};
 
@@ -22,7 +22,7 @@ use crate::{Reply, SharedApp, auth::Caller, client};
 
 /// The routes that anyone may use, with any method. None of them shows a picture to a caller who
 /// lacks its receipt.
-const OPEN_ROUTES: [&str; 17] = [
+const OPEN_ROUTES: [&str; 21] = [
     "/enter/{key}",
     "/healthz",
     "/robots.txt",
@@ -31,13 +31,17 @@ const OPEN_ROUTES: [&str; 17] = [
     // The wall's name and look, and the pages that the law requires.
     "/api/site",
     "/logo.png",
+    "/favicon.ico",
+    "/apple-touch-icon.png",
     "/privacy",
     "/imprint",
-    // Signing in, set-up and invitations.
+    // Signing in, set-up, invitations and password resets.
     "/moderate",
     "/moderate/{*page}",
     "/api/session",
     "/api/accounts",
+    "/api/password-reset",
+    "/api/password-reset/check",
     // Following one's own pictures.
     "/mine",
     "/r/{id}",
@@ -92,6 +96,9 @@ where
                     {
                         return Ok(error.into_response());
                     }
+                    Err(error) if !is_open && matches!(error.0, Refusal::UploadOnlyToken) => {
+                        return Ok(error.into_response());
+                    }
                     Err(_) => false,
                 };
             let visit = if is_admitted { Visit::Admitted(now) } else { Visit::LockedOut };
@@ -111,9 +118,14 @@ fn is_among(request: &Parts, routes: &[&str]) -> bool {
     request.extensions.get::<MatchedPath>().is_some_and(|route| routes.contains(&route.as_str()))
 }
 
-/// Returns whether the caller is staff, or asks about a picture with that picture's receipt.
+/// Returns whether the caller is staff, uploads with an upload-only token, or asks about a picture
+/// with that picture's receipt. Any other use of such a token is refused.
 async fn has_credentials(request: &mut Parts, app: &SharedApp) -> Reply<bool> {
     let caller = Caller::from_request_parts(request, app).await?;
+    if matches!(caller, Caller::UploadToken { .. }) {
+        let is_upload = request.method == Method::POST && is_among(request, &["/api/pictures"]);
+        return if is_upload { Ok(true) } else { Err(Refusal::UploadOnlyToken.into()) };
+    }
     if !matches!(caller, Caller::Receipt(_)) || !is_among(request, &RECEIPT_ROUTES) {
         return Ok(caller.staff().is_some());
     }

@@ -1,14 +1,14 @@
-//! Admin routes for managing accounts and invitations.
+//! Admin routes for managing accounts, invitations and password reset links.
 
 use axum::{
     Json,
     extract::{Path, Query},
     http::StatusCode,
 };
-use tilewall_moderation::accounts::{self, invitations};
+use tilewall_moderation::accounts::{self, invitations, resets};
 use tilewall_shared::api::{
     AccountId, ErrorBody, InvitationId,
-    moderation::{Account, Grant, Invitation, OpenInvitation},
+    moderation::{Account, Grant, Invitation, OpenInvitation, ResetLink},
 };
 use utoipa_axum::routes;
 
@@ -20,6 +20,7 @@ pub(crate) fn routes() -> Routes {
         .routes(routes!(list_accounts))
         .routes(routes!(remove_account))
         .routes(routes!(set_role))
+        .routes(routes!(make_reset_link))
         .routes(routes!(list_invitations, invite))
         .routes(routes!(withdraw_invitation))
 }
@@ -54,6 +55,18 @@ async fn set_role(
 ) -> Reply<StatusCode> {
     accounts::set_role(app.wall.db(), &admin.name, id, grant.admin).await?;
     Ok(StatusCode::NO_CONTENT)
+}
+
+/// Makes a link with which a moderator can choose a new password, once and within 24 hours. It
+/// replaces the account's earlier link. An admin's account is refused.
+#[utoipa::path(post, path = "/api/admin/accounts/{id}/password-reset", params(("id" = i64, Path)),
+    responses((status = 200, body = ResetLink), (status = "4XX", body = ErrorBody)))]
+async fn make_reset_link(
+    app: AppState,
+    Admin(admin): Admin,
+    Path(id): Path<AccountId>,
+) -> Reply<Json<ResetLink>> {
+    Ok(Json(resets::issue(app.wall.db(), &admin, id).await?))
 }
 
 /// Lists the open invitations.

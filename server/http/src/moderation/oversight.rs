@@ -9,7 +9,7 @@ use serde::Deserialize;
 use tilewall_moderation::{Staff, admission, gallery, overview};
 use tilewall_shared::api::{
     EntryId, ErrorBody, Picture, PictureId,
-    moderation::{LogEntry, Overview, Pause, Trace},
+    moderation::{LogEntry, LogFilter, LogFilterOptions, Overview, Pause, Trace},
 };
 use tilewall_tasks::nodes;
 use tilewall_wall::audit;
@@ -21,17 +21,44 @@ use crate::{AppState, Reply, Routes};
 pub(crate) fn routes() -> Routes {
     Routes::new()
         .routes(routes!(list_log))
+        .routes(routes!(log_filter_options))
         .routes(routes!(entry_pictures))
         .routes(routes!(uploader_pictures))
         .routes(routes!(read_overview))
         .routes(routes!(pause_uploads))
 }
 
+#[derive(Deserialize, utoipa::IntoParams)]
+#[into_params(parameter_in = Query)]
+struct ThumbnailsQuery {
+    /// Whether each entry comes with the details of a few of its pictures.
+    thumbnails: Option<bool>,
+}
+
 /// Lists the audit log: who did what, when and why.
-#[utoipa::path(get, path = "/api/moderation/log", params(Paging),
+#[utoipa::path(get, path = "/api/moderation/log", params(LogFilter, ThumbnailsQuery, Paging),
     responses((status = 200, body = Vec<LogEntry>), (status = "4XX", body = ErrorBody)))]
-async fn list_log(app: AppState, _: Staff, page: Query<Paging>) -> Reply<Json<Vec<LogEntry>>> {
-    Ok(Json(audit::list(app.wall.db(), page.before).await?))
+async fn list_log(
+    app: AppState,
+    staff: Staff,
+    filter: Query<LogFilter>,
+    wanted: Query<ThumbnailsQuery>,
+    page: Query<Paging>,
+) -> Reply<Json<Vec<LogEntry>>> {
+    let mut entries = audit::list(app.wall.db(), &filter, page.before).await?;
+    if wanted.thumbnails == Some(true) {
+        gallery::add_thumbnails(&app.wall, &staff, &mut entries, filter.picture).await?;
+    }
+    Ok(Json(entries))
+}
+
+/// Returns the people whom the audit log can be filtered by, and whether filters cover all of it.
+#[utoipa::path(get, path = "/api/moderation/log/filters",
+    responses((status = 200, body = LogFilterOptions), (status = "4XX", body = ErrorBody)))]
+async fn log_filter_options(app: AppState, _: Staff) -> Reply<Json<LogFilterOptions>> {
+    let db = app.wall.db();
+    let people = audit::actors(db).await?.into_iter().map(|actor| actor.name).collect();
+    Ok(Json(LogFilterOptions { people, indexing: audit::has_backlog(db).await? }))
 }
 
 /// Lists the pictures that an audit log entry refers to, in their current state.
@@ -43,7 +70,7 @@ async fn entry_pictures(
     Path(id): Path<EntryId>,
     page: Query<Paging>,
 ) -> Reply<Json<Vec<Picture>>> {
-    Ok(Json(gallery::for_audit_entry(app.wall.db(), &staff, id, page.before).await?))
+    Ok(Json(gallery::for_audit_entry(&app.wall, &staff, id, page.before).await?))
 }
 
 #[derive(Deserialize, utoipa::IntoParams)]

@@ -1,4 +1,4 @@
-//! Routes for signing in and out, changing a password and accepting an invitation.
+//! Routes for signing in and out, changing or resetting a password, and accepting an invitation.
 
 use axum::{
     Json,
@@ -6,13 +6,16 @@ use axum::{
 };
 use tilewall_moderation::{
     Staff,
-    accounts::{invitations, sessions},
+    accounts::{invitations, resets, sessions},
     sender::Sender,
 };
 use tilewall_shared::{
     api::{
         ErrorBody,
-        moderation::{Join, PasswordChange, PasswordChanged, Session, SignIn},
+        moderation::{
+            Join, PasswordChange, PasswordChanged, PasswordReset, ResetAccount, ResetCheck,
+            Session, SignIn,
+        },
     },
     refusal::Refusal,
 };
@@ -29,6 +32,8 @@ pub(crate) fn routes() -> Routes {
         .routes(routes!(session, sign_in, sign_out))
         .routes(routes!(change_password))
         .routes(routes!(join))
+        .routes(routes!(check_reset_link))
+        .routes(routes!(reset_password))
 }
 
 fn session_json(staff: Option<&Staff>) -> Json<Session> {
@@ -103,4 +108,25 @@ async fn join(
     Json(body): Json<Join>,
 ) -> Reply<(SetCookie, Json<Session>)> {
     session_response(&app, &request, invitations::accept(app.wall.db(), body).await?).await
+}
+
+/// Returns the account that a password reset link is for, if the link still works. Nothing changes.
+#[utoipa::path(post, path = "/api/password-reset/check", request_body = ResetCheck,
+    responses((status = 200, body = ResetAccount), (status = "4XX", body = ErrorBody)))]
+async fn check_reset_link(
+    app: AppState,
+    Json(body): Json<ResetCheck>,
+) -> Reply<Json<ResetAccount>> {
+    Ok(Json(ResetAccount { name: resets::check(app.wall.db(), &body.secret).await? }))
+}
+
+/// Sets a password with a reset link, ends all of the account's sessions, and signs in to it.
+#[utoipa::path(post, path = "/api/password-reset", request_body = PasswordReset,
+    responses((status = 200, body = Session), (status = "4XX", body = ErrorBody)))]
+async fn reset_password(
+    app: AppState,
+    request: HeaderMap,
+    Json(body): Json<PasswordReset>,
+) -> Reply<(SetCookie, Json<Session>)> {
+    session_response(&app, &request, resets::redeem(app.wall.db(), body).await?).await
 }

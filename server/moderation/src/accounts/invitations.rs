@@ -84,8 +84,7 @@ pub async fn withdraw(db: &Db, id: InvitationId) -> Result<()> {
     Ok(())
 }
 
-/// Revokes an inviter's open invitations, so that a former admin cannot regain access through one.
-/// Returns how many were revoked.
+/// Revokes an inviter's open invitations, and returns how many there were.
 pub(super) async fn withdraw_all(tx: &mut Tx, inviter: &str) -> Result<u64> {
     let open = sql("DELETE FROM invitations WHERE inviter = ? AND expires_at > NOW_MS / 1000");
     open.bind(inviter).run(tx).await

@@ -1,7 +1,8 @@
-//! Moderators' accounts, and the sessions, invitations and API tokens that go with them.
+//! Moderators' accounts, and the sessions, invitations, reset links and API tokens that go with them.
 
 pub mod invitations;
 pub mod password;
+pub mod resets;
 pub mod sessions;
 pub mod tokens;
 
@@ -75,19 +76,21 @@ pub async fn list(db: &Db, before: i64) -> Result<Vec<Account>> {
     Ok(query.all(db).await?.into_iter().map(from_row).collect())
 }
 
-/// Deletes expired sessions, invitations and records of browsers that have signed in.
+/// Deletes expired sessions, links and records of browsers that have signed in.
 pub async fn delete_expired(db: &Db) -> Result<()> {
     sessions::expire(db).await?;
+    resets::expire(db).await?;
     invitations::expire(db).await
 }
 
-/// Deletes an account, ends its sessions, revokes its invitations and stops its operations.
+/// Deletes an account, ends its sessions, revokes its links and stops its operations.
 pub async fn remove(db: &Db, actor: &str, id: AccountId) -> Result<()> {
     let mut tx = crate::begin_moderation(db).await?;
     let query = sql("DELETE FROM accounts WHERE id = ? RETURNING name").bind(id);
     let name: String = query.first(&mut tx).await?.ok_or_else(not_found)?;
     sessions::end_all(&mut tx, id).await?;
-    invitations::withdraw_all(&mut tx, &name).await?;
+    resets::withdraw_for(&mut tx, id).await?;
+    withdraw_links_made_by(&mut tx, &name).await?;
     crate::operations::stop_started_by(&mut tx, &name).await?;
     audit::write(&mut tx, actor, LogKind::RemoveAccount, Some(&name), &[]).await?;
     commit_if_admin_remains(tx, actor).await
@@ -98,8 +101,11 @@ pub async fn set_role(db: &Db, actor: &str, id: AccountId, admin: bool) -> Resul
     let name =
         sql("UPDATE accounts SET admin = ? WHERE id = ? RETURNING name").bind(admin).bind(id);
     let name: String = name.first(&mut tx).await?.ok_or_else(not_found)?;
-    if !admin {
-        invitations::withdraw_all(&mut tx, &name).await?;
+    if admin {
+        // A link that was sent to a moderator must not come to open an admin's account.
+        resets::withdraw_for(&mut tx, id).await?;
+    } else {
+        withdraw_links_made_by(&mut tx, &name).await?;
     }
     let note = format!("{name}: {}", Role::from_is_admin(admin).name());
     audit::write(&mut tx, actor, LogKind::ChangeRole, Some(&note), &[]).await?;
@@ -114,23 +120,53 @@ async fn commit_if_admin_remains(mut tx: Tx, actor: &str) -> Result<()> {
     tx.commit().await
 }
 
-/// Sets a password. Also ends the account's sessions and revokes its invitations, since an intruder
-/// may have created them. Returns the number of revoked invitations.
+/// Sets a password, and logs that. Returns the number of revoked invitations.
 pub async fn set_password(
     db: &Db,
     actor: &str,
     id: AccountId,
     password: password::PasswordHash,
 ) -> Result<u64> {
-    let mut tx = db.write().await?;
+    let mut tx = crate::begin_moderation(db).await?;
+    let (name, withdrawn) = replace_password(&mut tx, id, password).await?;
+    audit::write(&mut tx, actor, LogKind::Password, Some(&name), &[]).await?;
+    tx.commit().await.map(|()| withdrawn)
+}
+
+/// Stores a password and ends the account's reset link. Also ends its sessions and revokes the links
+/// that it has made, since an intruder may have created them. Returns the account's name and the
+/// number of revoked invitations.
+async fn replace_password(
+    tx: &mut Tx,
+    id: AccountId,
+    password: password::PasswordHash,
+) -> Result<(String, u64)> {
     let name = sql("UPDATE accounts SET password_hash = ? WHERE id = ? RETURNING name")
         .bind(password.0)
         .bind(id);
-    let name: String = name.first(&mut tx).await?.ok_or_else(not_found)?;
-    sessions::end_all(&mut tx, id).await?;
-    let withdrawn = invitations::withdraw_all(&mut tx, &name).await?;
-    audit::write(&mut tx, actor, LogKind::Password, Some(&name), &[]).await?;
-    tx.commit().await.map(|()| withdrawn)
+    let name: String = name.first(&mut *tx).await?.ok_or_else(not_found)?;
+    sessions::end_all(tx, id).await?;
+    resets::withdraw_for(tx, id).await?;
+    let withdrawn = withdraw_links_made_by(tx, &name).await?;
+    Ok((name, withdrawn))
+}
+
+/// Revokes the invitations and reset links that an admin has made, so that they cannot regain access
+/// through one. Returns the number of revoked invitations.
+async fn withdraw_links_made_by(tx: &mut Tx, admin: &str) -> Result<u64> {
+    resets::withdraw_issued_by(tx, admin).await?;
+    invitations::withdraw_all(tx, admin).await
+}
+
+/// Returns an account's name, and whether it is an admin.
+async fn name_and_role(tx: &mut Tx, id: AccountId) -> Result<(String, bool)> {
+    let query = sql("SELECT name, admin FROM accounts WHERE id = ?").bind(id);
+    Ok(query.first(tx).await?.ok_or_else(not_found)?)
+}
+
+async fn is_admin(tx: &mut Tx, name: &str) -> Result<bool> {
+    let query = sql("SELECT EXISTS (SELECT 1 FROM accounts WHERE folded = ? AND admin = 1)");
+    query.bind(fold_name(name)).one(tx).await
 }
 
 async fn has_admin(tx: &mut Tx) -> Result<bool> {

@@ -105,3 +105,37 @@ pub struct PasswordChanged {
     /// The number of the caller's open invitations that the password change revoked.
     pub withdrawn_invitations: u64,
 }
+
+/// A link with which a moderator can choose a new password, once.
+#[derive(Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct ResetLink {
+    /// The link's path and fragment.
+    pub link: String,
+    /// When the link expires.
+    pub until: i64,
+}
+
+/// Asks whether a password reset link still works.
+#[derive(Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct ResetCheck {
+    /// The link's secret, which follows its `#`.
+    pub secret: String,
+}
+
+/// The account whose password a link resets.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct ResetAccount {
+    pub name: String,
+}
+
+/// Sets a new password with a password reset link.
+#[derive(Clone, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct PasswordReset {
+    /// The link's secret, which follows its `#`.
+    pub secret: String,
+    pub password: String,
+}

@@ -1,6 +1,9 @@
 use serde::{Deserialize, Serialize};
 
-use crate::api::{EntryId, PictureId};
+use crate::api::{EntryId, Picture, PictureId};
+
+/// The most thumbnails that come with one audit log entry.
+pub const LOG_THUMBNAILS: usize = 4;
 
 /// The kind of action that an audit log entry records.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -48,9 +51,15 @@ pub enum LogKind {
     InviteModerator,
     AddAdmin,
     AddModerator,
+    /// An upload-only token was created. `note` names it.
+    AddUploadToken,
     ChangeRole,
     RemoveAccount,
     Password,
+    /// An admin made a link that resets a password. `note` names the account.
+    MakeResetLink,
+    /// An account's password was set with such a link.
+    UseResetLink,
     /// Settings were changed. `note` names them.
     Settings,
     /// Search by content was turned on, or given another model.
@@ -76,6 +85,10 @@ pub struct LogEntry {
     pub pictures: Vec<PictureId>,
     /// The entry that this entry reverts.
     pub reverts: Option<RevertedEntry>,
+    /// With `?thumbnails=true`: a few of the pictures, in their current state. Only admins get
+    /// quarantined ones.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub thumbnails: Vec<Picture>,
 }
 
 impl LogEntry {
@@ -100,6 +113,29 @@ pub struct RevertedEntry {
     pub at: i64,
     pub kind: LogKind,
     pub actor: String,
+}
+
+/// Selects the audit log entries that match every filter that is given.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::IntoParams), into_params(parameter_in = Query))]
+pub struct LogFilter {
+    /// Who acted, exactly as an entry's `name` spells it.
+    pub person: Option<String>,
+    /// What was done, as in an entry's `kind`.
+    pub action: Option<LogKind>,
+    /// The id of a picture that the entry refers to.
+    pub picture: Option<PictureId>,
+}
+
+/// What the audit log can be filtered by.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct LogFilterOptions {
+    /// The name of everyone who has an entry.
+    pub people: Vec<String>,
+    /// Whether older entries are still being indexed after an upgrade or a restore. Until that is
+    /// done, a filter can miss them.
+    pub indexing: bool,
 }
 
 /// Reverts audit log entries. Each picture with no later decision gets back exactly the status,

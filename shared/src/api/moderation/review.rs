@@ -22,13 +22,14 @@ pub enum Flag {
     /// The picture is similar to ones that moderators have rejected. Only set on review sheets.
     LikeRejected,
     /// The caption, author or link contains an entry of the `flag_words` setting. Only set on review
-    /// sheets and in a picture's details.
+    /// sheets, in the audit log and in a picture's details.
     FlaggedWord,
 }
 
 impl Flag {
     /// The flags that blur a picture until a moderator chooses to see it.
-    pub const BLURRED: [Self; 3] = [Self::ResemblesBlocked, Self::Watched, Self::LikeRejected];
+    pub const BLURRED: [Self; 4] =
+        [Self::ResemblesBlocked, Self::Watched, Self::LikeRejected, Self::FlaggedWord];
 }
 
 /// The `watch_for` phrase that a picture flagged `watched` seems to match.

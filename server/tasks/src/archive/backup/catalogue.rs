@@ -15,6 +15,9 @@ const DERIVED: &[&str] = &[
     "recipes",
     "derivations",
     "likenesses",
+    "audit_pictures",
+    "audit_actions",
+    "audit_backlog",
 ];
 /// Tables whose rows only matter to the processes and browsers that were running at the time.
 const TRANSIENT: &[&str] = &[
@@ -25,6 +28,7 @@ const TRANSIENT: &[&str] = &[
     "job_failures",
     "sessions",
     "familiar_browsers",
+    "password_resets",
     "reviewers",
     "review_leases",
     "review_skips",

@@ -1,13 +1,18 @@
 //! The audit log, which records who did what, when and why.
 
+mod index;
+
 use std::ops::RangeInclusive;
 
 use anyhow::Result;
 use tilewall_base::db::{Db, Executor, FromRow, Query, Row, Tx, sql};
 use tilewall_shared::api::{
     EntryId, PictureId,
-    moderation::{Actor, LogEntry, LogKind, RevertedEntry},
+    moderation::{Actor, LogEntry, LogFilter, LogKind, RevertedEntry},
 };
+
+pub(crate) use index::AuditIndexer;
+pub use index::has_backlog;
 
 pub const COMMAND_LINE: &str = "tilewall:cli";
 /// The actor recorded for actions that the server takes on its own.
@@ -22,7 +27,10 @@ pub async fn write(
 ) -> Result<EntryId> {
     let query = sql("INSERT INTO audit_log (at, actor, kind, note, pictures)
         VALUES (NOW_MS / 1000, ?, ?, ?, ?) RETURNING id");
-    query.bind(actor).bind(kind).bind(note).bind(serde_json::to_string(pictures)?).one(tx).await
+    let query = query.bind(actor).bind(kind).bind(note).bind(serde_json::to_string(pictures)?);
+    let id = query.one(&mut *tx).await?;
+    index::add(tx, &[index::Indexed { id, actor, kind, pictures }]).await?;
+    Ok(id)
 }
 
 pub async fn write_revert(
@@ -60,6 +68,7 @@ impl FromRow for AuditRow {
                 }),
                 None => None,
             },
+            thumbnails: Vec::new(),
         }))
     }
 }
@@ -68,8 +77,13 @@ async fn fetch<'a>(on: impl Into<Executor<'a>>, query: Query) -> Result<Vec<LogE
     Ok(query.all::<AuditRow>(on).await?.into_iter().map(|row| row.0).collect())
 }
 
-pub async fn list(db: &Db, before: i64) -> Result<Vec<LogEntry>> {
-    fetch(db, sql(SELECT).push("WHERE").page("l.id", before)).await
+/// Returns one page of the entries that match the filter, newest first.
+pub async fn list(db: &Db, filter: &LogFilter, before: i64) -> Result<Vec<LogEntry>> {
+    let query = match index::find(db, filter, before).await? {
+        Some(ids) => sql(SELECT).push("WHERE l.id IN").list(ids).push("ORDER BY l.id DESC"),
+        None => sql(SELECT).push("WHERE").page("l.id", before),
+    };
+    fetch(db, query).await
 }
 
 pub async fn entry<'a>(on: impl Into<Executor<'a>>, id: EntryId) -> Result<Option<LogEntry>> {

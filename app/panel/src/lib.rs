@@ -9,6 +9,7 @@ mod components;
 mod decisions;
 mod global;
 mod pages;
+mod password_reset;
 mod picture_actions;
 mod review;
 mod server;

@@ -15,6 +15,7 @@ use crate::{
     components::ConfirmDialog,
     decisions::UnconfirmedNotice,
     pages::*,
+    password_reset::PasswordResetPage,
     review::ReviewPage,
     server::{overview, session},
     sign_in::{JoinPage, SessionExpiredDialog, SignInPage, WithSession},
@@ -108,6 +109,9 @@ pub fn Panel(path: String) -> impl IntoView {
     site::set_page_title(Some(&words::TITLE.get()));
     if path == "/moderate/join" {
         return view! { <JoinPage /> }.into_any();
+    }
+    if path == "/moderate/reset" {
+        return view! { <PasswordResetPage /> }.into_any();
     }
     if path == "/moderate/set-up" {
         return view! { <WithSession signed_out=SignInPage><SetUpPage /></WithSession> }.into_any();

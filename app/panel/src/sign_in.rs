@@ -43,12 +43,12 @@ pub fn WithSession(#[prop(into)] signed_out: ViewFn, children: ChildrenFn) -> im
 }
 
 #[component]
-pub fn AuthLayout(title: Text, hint: Text, children: Children) -> impl IntoView {
+pub fn AuthLayout(title: Text, #[prop(into)] hint: ViewFn, children: Children) -> impl IntoView {
     view! {
         <div class="page entrance">
             <div class="card stack">
                 <h1>{title}</h1>
-                <p class="muted">{hint}</p>
+                <p class="muted">{move || hint.run()}</p>
                 {children()}
             </div>
         </div>
@@ -58,7 +58,7 @@ pub fn AuthLayout(title: Text, hint: Text, children: Children) -> impl IntoView 
 
 #[component]
 pub fn SignInPage() -> impl IntoView {
-    view! { <AuthLayout title=words::TITLE hint=words::SIGN_IN_HINT><SignInForm /></AuthLayout> }
+    view! { <AuthLayout title=words::TITLE hint=|| words::SIGN_IN_HINT.get()><SignInForm /></AuthLayout> }
 }
 
 /// A sign-in dialog that opens over the page when the session expires, so that no input is lost.
@@ -113,7 +113,7 @@ pub fn JoinPage() -> impl IntoView {
         });
     };
     view! {
-        <AuthLayout title=words::WELCOME hint=words::JOIN_HINT>
+        <AuthLayout title=words::WELCOME hint=|| words::JOIN_HINT.get()>
             <Form task submit=words::CREATE_ACCOUNT on_submit=join>
                 <TextField label=words::NAME value=name autocomplete="username" />
                 <TextField label=words::PASSWORD value=password kind="password" autocomplete="new-password" />

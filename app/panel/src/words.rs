@@ -23,48 +23,62 @@ pub fn status(status: Status) -> Text {
     }
 }
 
-pub fn log_kind(kind: LogKind) -> Text {
-    match kind {
-        LogKind::Approve => LOG_APPROVE,
-        LogKind::Reject => LOG_REJECT,
-        LogKind::RejectBlock => LOG_REJECT_BLOCK,
-        LogKind::Remove => LOG_REMOVE,
-        LogKind::RemoveBlock => LOG_REMOVE_BLOCK,
-        LogKind::Quarantine => LOG_QUARANTINE,
-        LogKind::Erase => LOG_ERASE,
-        LogKind::Undo => LOG_UNDO,
-        LogKind::Revert => LOG_REVERT,
-        LogKind::RollBack => LOG_ROLL_BACK,
-        LogKind::HoldBack => LOG_HOLD_BACK,
-        LogKind::NoPlace => LOG_NO_PLACE,
-        LogKind::Pin => LOG_PIN,
-        LogKind::Feature => LOG_FEATURE,
-        LogKind::Unfeature => LOG_UNFEATURE,
-        LogKind::Keep => LOG_KEEP,
-        LogKind::Strip => LOG_STRIP,
-        LogKind::Correct => LOG_CORRECT,
-        LogKind::Dismiss => LOG_DISMISS,
-        LogKind::LiftBlock => LOG_LIFT_BLOCK,
-        LogKind::BanBrowser => LOG_BAN_BROWSER,
-        LogKind::BanAddress => LOG_BAN_ADDRESS,
-        LogKind::LiftBan => LOG_LIFT_BAN,
-        LogKind::Pause => LOG_PAUSE,
-        LogKind::Resume => LOG_RESUME,
-        LogKind::Exempt => LOG_EXEMPT,
-        LogKind::EndExemption => LOG_END_EXEMPTION,
-        LogKind::InviteAdmin => LOG_INVITE_ADMIN,
-        LogKind::InviteModerator => LOG_INVITE_MODERATOR,
-        LogKind::AddAdmin => LOG_ADD_ADMIN,
-        LogKind::AddModerator => LOG_ADD_MODERATOR,
-        LogKind::ChangeRole => LOG_CHANGE_ROLE,
-        LogKind::RemoveAccount => LOG_REMOVE_ACCOUNT,
-        LogKind::Password => LOG_PASSWORD,
-        LogKind::Settings => LOG_SETTINGS,
-        LogKind::ContentSearchOn => LOG_CONTENT_SEARCH_ON,
-        LogKind::ContentSearchOff => LOG_CONTENT_SEARCH_OFF,
-        LogKind::Import => LOG_IMPORT,
-        LogKind::RemoveImport => LOG_REMOVE_IMPORT,
-    }
+/// Defines the labels and the list of kinds together, so that the compiler finds a missing kind.
+macro_rules! log_kinds {
+    ($($kind:ident => $label:ident,)*) => {
+        pub const LOG_KINDS: &[LogKind] = &[$(LogKind::$kind),*];
+
+        pub fn log_kind(kind: LogKind) -> Text {
+            match kind {
+                $(LogKind::$kind => $label,)*
+            }
+        }
+    };
+}
+
+log_kinds! {
+    Approve => LOG_APPROVE,
+    Reject => LOG_REJECT,
+    RejectBlock => LOG_REJECT_BLOCK,
+    Remove => LOG_REMOVE,
+    RemoveBlock => LOG_REMOVE_BLOCK,
+    Quarantine => LOG_QUARANTINE,
+    Erase => LOG_ERASE,
+    Undo => LOG_UNDO,
+    Revert => LOG_REVERT,
+    RollBack => LOG_ROLL_BACK,
+    HoldBack => LOG_HOLD_BACK,
+    NoPlace => LOG_NO_PLACE,
+    Pin => LOG_PIN,
+    Feature => LOG_FEATURE,
+    Unfeature => LOG_UNFEATURE,
+    Keep => LOG_KEEP,
+    Strip => LOG_STRIP,
+    Correct => LOG_CORRECT,
+    Dismiss => LOG_DISMISS,
+    LiftBlock => LOG_LIFT_BLOCK,
+    BanBrowser => LOG_BAN_BROWSER,
+    BanAddress => LOG_BAN_ADDRESS,
+    LiftBan => LOG_LIFT_BAN,
+    Pause => LOG_PAUSE,
+    Resume => LOG_RESUME,
+    Exempt => LOG_EXEMPT,
+    EndExemption => LOG_END_EXEMPTION,
+    InviteAdmin => LOG_INVITE_ADMIN,
+    InviteModerator => LOG_INVITE_MODERATOR,
+    AddAdmin => LOG_ADD_ADMIN,
+    AddModerator => LOG_ADD_MODERATOR,
+    AddUploadToken => LOG_ADD_UPLOAD_TOKEN,
+    ChangeRole => LOG_CHANGE_ROLE,
+    RemoveAccount => LOG_REMOVE_ACCOUNT,
+    Password => LOG_PASSWORD,
+    MakeResetLink => LOG_MAKE_RESET_LINK,
+    UseResetLink => LOG_USE_RESET_LINK,
+    Settings => LOG_SETTINGS,
+    ContentSearchOn => LOG_CONTENT_SEARCH_ON,
+    ContentSearchOff => LOG_CONTENT_SEARCH_OFF,
+    Import => LOG_IMPORT,
+    RemoveImport => LOG_REMOVE_IMPORT,
 }
 
 /// Returns a setting's label, and its hint if it has one.

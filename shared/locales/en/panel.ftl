@@ -15,6 +15,10 @@ session-ended = Your session has ended. Sign in to go on where you were.
 welcome = Make your account
 have-account = I already have an account
 join-hint = This link works once. Choose a name, and a password of at least 8 characters.
+reset-title = Choose a new password
+reset-hint = This link works once. Choose a password of at least 8 characters for { $name }. The account will be signed out everywhere else.
+set-password = Set password
+link-has-ended = This link no longer works
 create-account = Make account
 name = Name
 password = Password
@@ -116,6 +120,8 @@ pause-animation = Pause the animation
 tag-suspect = Like blocked
 # The picture resembles rejected ones.
 tag-like-rejected = Like rejected
+# The caption, author or link contains $word, which is one of the words to flag.
+tag-flagged-word = “{ $word }”
 tag-blocked = Blocked
 # The same picture is already on the wall.
 tag-copy-on-wall = Duplicate
@@ -129,6 +135,7 @@ tag-gone = Gone
 ## Review: why a picture is blurred. “The model” is a machine-learning model.
 
 seems-to-show = The model thinks that it shows “{ $phrase }”, which this wall watches for.
+has-flagged-word = Its text contains “{ $word }”, which is one of this wall's words to flag.
 is-like-rejected = The model finds it like pictures that were rejected here.
 ## Review: a picture that was placed before anyone reviewed it
 
@@ -381,6 +388,28 @@ decisions-by-hour = Decisions by the hour
 approved-count = { $count } approved
 refused-count = { $count } refused
 busiest-hour = Most in one hour: { $count }
+# One bar of the chart. $hours is how long ago it was, and the other variables count pictures.
+decisions-in-hour =
+    { $hours ->
+        [0] This hour
+        [one] { $hours } hour ago
+       *[other] { $hours } hours ago
+    }: { $approved } approved, { $refused } refused
+day-by-day = Day by day
+day-by-day-hint = These are aggregate counts for each day in UTC. Nobody is tracked.
+period = Period
+period-days = { $count } days
+visits = Visits
+contributions = Contributions
+# How long uploads waited for review.
+average-wait = Average wait
+# One bar of a chart. $day is a date or “Today”, and $value is a number or a duration.
+value-on-day = { $day }: { $value }
+today = Today
+# Stands for the average wait, on a day on which no upload was reviewed.
+no-reviews = no reviews
+# Shown in a chart that has no bars.
+nothing-in-period = Nothing in this period
 two-days-ago = 48 hours ago
 now = Now
 
@@ -394,6 +423,17 @@ picture-count =
     }
 # Follows “Undid”, and names the log entry that was undone. $action is one of the log-… messages.
 reverted = entry { $id }: { $action }, by { $actor }, { $date }
+# The labels of the log's filters, and their choices that match everything.
+filter-person = Person
+filter-action = Action
+filter-picture = Picture number
+anyone = Anyone
+any-action = Any action
+clear-filters = Clear filters
+no-matching-entries = No entries match these filters.
+log-is-indexing = Older entries are still being indexed, so the filters may miss some of them for now.
+entries-by = Show the entries by { $name }
+entries-about = Show the entries about picture { $id }
 undone-before = That had been undone already.
 
 ## Tools
@@ -503,6 +543,9 @@ make-moderator = Make moderator
 make-admin-question = Make { $name } an admin? Admins can see quarantined pictures, erase pictures for good, and remove any account, including yours.
 step-down-question = Give up your admin rights? Only another admin can give them back.
 remove-account = Remove the account of { $name }?
+accounts-hint = A moderator who has lost their password can be sent a link to reset it. An admin must be made a moderator first.
+reset-password = Reset password
+reset-link-hint = Send this link to { $name }. It sets a new password once, until { $date }, and replaces any earlier link. It is shown only now.
 invitations = Invitations
 no-invitations = No open invitations.
 invite-moderator = Invite a moderator
@@ -519,7 +562,7 @@ current-password = Current password
 new-password = New password
 change-password = Change password
 password-hint = Changing it ends your other sessions.
-password-hint-admin = Changing it ends your other sessions, and withdraws the invitations that you have open.
+password-hint-admin = Changing it ends your other sessions, and withdraws the invitations that you have open and your reset links.
 password-changed = Your password is changed, and your other sessions have ended.
 invitations-ended =
     { $count ->
@@ -1007,9 +1050,12 @@ log-invite-admin = Invited an admin
 log-invite-moderator = Invited a moderator
 log-add-admin = Added an admin
 log-add-moderator = Added a moderator
+log-add-upload-token = Added an upload-only token
 log-change-role = Changed a role
 log-remove-account = Removed an account
 log-password = Changed a password
+log-make-reset-link = Made a password reset link
+log-use-reset-link = Reset their password with a link
 log-settings = Changed settings
 log-content-search-on = Turned on search by content
 log-content-search-off = Turned off search by content

@@ -9,6 +9,10 @@ session-ended = 登录已过期，重新登录后可继续操作。
 welcome = 创建账号
 have-account = 我已有账号
 join-hint = 此链接只能使用一次。请设置名称和至少 8 个字符的密码。
+reset-title = 设置新密码
+reset-hint = 此链接只能使用一次。请为 { $name } 设置至少 8 个字符的密码。该账号在其他设备上的登录都将退出。
+set-password = 设置密码
+link-has-ended = 此链接已失效
 create-account = 创建账号
 name = 名称
 password = 密码
@@ -87,6 +91,7 @@ pause-animation = 暂停动图
 
 tag-suspect = 疑似屏蔽图
 tag-like-rejected = 似被拒图
+tag-flagged-word = “{ $word }”
 tag-blocked = 已屏蔽
 tag-copy-on-wall = 重复
 tag-sending = 正在提交…
@@ -97,6 +102,7 @@ tag-gone = 已处理
 ## Review: why a picture is blurred
 
 seems-to-show = 模型认为画面中有“{ $phrase }”，这是本墙留意的内容。
+has-flagged-word = 它的文字中含有“{ $word }”，这是本墙需要标记的词。
 is-like-rejected = 模型认为它与本墙拒绝过的图片相似。
 ## Review: a picture that was placed before anyone reviewed it
 
@@ -265,6 +271,22 @@ decisions-by-hour = 每小时的审核量
 approved-count = 通过 { $count } 张
 refused-count = 拒绝或撤下 { $count } 张
 busiest-hour = 单小时最多 { $count } 张
+decisions-in-hour =
+    { $hours ->
+        [0] 本小时
+       *[other] { $hours } 小时前
+    }：通过 { $approved } 张，拒绝或撤下 { $refused } 张
+day-by-day = 每日统计
+day-by-day-hint = 这些只是按 UTC 日期汇总的计数，不追踪任何人。
+period = 时间范围
+period-days = { $count } 天
+visits = 访问量
+contributions = 投稿数
+average-wait = 平均等待
+value-on-day = { $day }：{ $value }
+today = 今天
+no-reviews = 没有审核
+nothing-in-period = 这段时间没有数据
 two-days-ago = 48 小时前
 now = 现在
 
@@ -273,6 +295,16 @@ now = 现在
 pictures = 图片
 picture-count = { $count } 张图片
 reverted = 第 { $id } 条记录：{ $actor } 于 { $date } { $action }
+filter-person = 操作人
+filter-action = 操作
+filter-picture = 图片编号
+anyone = 所有人
+any-action = 所有操作
+clear-filters = 清除筛选
+no-matching-entries = 没有符合筛选条件的记录。
+log-is-indexing = 较早的记录仍在建立索引，筛选结果暂时可能不完整。
+entries-by = 查看 { $name } 的记录
+entries-about = 查看与图片 { $id } 有关的记录
 undone-before = 该操作此前已被撤销。
 
 ## Tools
@@ -350,6 +382,9 @@ make-moderator = 设为审核员
 make-admin-question = 要将 { $name } 设为管理员吗？管理员可以查看被隔离的图片、永久抹除图片，以及移除任何账号，包括你的账号。
 step-down-question = 要放弃管理员权限吗？只有其他管理员才能恢复。
 remove-account = 要移除 { $name } 的账号吗？
+accounts-hint = 审核员忘记密码时，可以发给对方一个重置链接。管理员需要先被设为审核员。
+reset-password = 重置密码
+reset-link-hint = 请把此链接发给 { $name }。它可在 { $date } 之前设置一次新密码，并取代之前的链接，且只显示这一次。
 invitations = 邀请
 no-invitations = 没有未使用的邀请。
 invite-moderator = 邀请审核员
@@ -365,7 +400,7 @@ current-password = 当前密码
 new-password = 新密码
 change-password = 修改密码
 password-hint = 修改密码后，你的其他会话将退出。
-password-hint-admin = 修改密码后，你的其他会话将退出，你发出且尚未使用的邀请也会被撤回。
+password-hint-admin = 修改密码后，你的其他会话将退出，你发出且尚未使用的邀请和重置链接也会被撤回。
 password-changed = 密码已修改，其他会话已退出。
 invitations-ended = 已撤回 { $count } 个邀请。
 
@@ -782,9 +817,12 @@ log-invite-admin = 邀请管理员
 log-invite-moderator = 邀请审核员
 log-add-admin = 添加管理员
 log-add-moderator = 添加审核员
+log-add-upload-token = 添加仅限上传的令牌
 log-change-role = 更改角色
 log-remove-account = 移除账号
 log-password = 修改密码
+log-make-reset-link = 生成密码重置链接
+log-use-reset-link = 通过链接重置密码
 log-settings = 更改设置
 log-content-search-on = 开启按内容搜索
 log-content-search-off = 关闭按内容搜索

@@ -101,7 +101,7 @@ test("a picture on the wall that is like a blocked one is put before a moderator
 
 test("a list that cannot be fetched says so, and is fetched again", async ({ page, server }) => {
   const panel = await Panel.as(page, server, "ann");
-  (await Network.before(page, "**/api/moderation/log")).once("fail");
+  (await Network.before(page, "**/api/moderation/log?thumbnails=true")).once("fail");
   await panel.open("Log");
   await expect(page.getByRole("alert")).toContainText("cannot be reached");
   await panel.button("Try again").click();

@@ -17,7 +17,7 @@ test("the printed link makes the first admin, who invites a moderator", async ({
 
   await panel.open("People");
   await panel.button("Invite a moderator").click();
-  const invitation = await page.locator(".new-invitation code").innerText();
+  const invitation = await page.locator(".new-link code").innerText();
   await expectAccessible(page);
   await panel.open("Account");
   await panel.button("Sign out").click();
@@ -114,8 +114,9 @@ test("an admin pauses uploads, clears a rectangle, undoes it, and is told of a q
   await expect.poll(async () => (await server.picture(id)).status).toBe("erased");
 
   await panel.open("Dashboard");
-  await expect(page.getByText("0 approved")).toBeVisible();
-  await expect(page.getByText("1 refused")).toBeVisible();
+  await expect(page.getByText("0 approved", { exact: true })).toBeVisible();
+  await expect(page.getByText("1 refused", { exact: true })).toBeVisible();
+  await expect(page.getByRole("slider", { name: "Average wait" })).toHaveAttribute("aria-valuetext", "Today: no reviews");
   await expectAccessible(page);
   await panel.open("Status");
   await expect(page.getByText(/^Node \d/)).toBeVisible();
@@ -144,7 +145,7 @@ test("changing a password says beforehand and afterwards that it withdraws invit
   const panel = await Panel.as(page, server, "ann", { admin: true });
   await panel.open("People");
   await panel.button("Invite a moderator").dblclick();
-  await expect(page.locator(".new-invitation code")).toBeVisible();
+  await expect(page.locator(".new-link code")).toBeVisible();
   await panel.open("Account");
   await expect(page.getByText("withdraws the invitations that you have open")).toBeVisible();
   await page.getByLabel("Current password").fill(PASSWORD);

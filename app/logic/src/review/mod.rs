@@ -4,6 +4,7 @@
 //! On a wall that reviews afterwards, most are already placed. The moderator marks the bad ones, and
 //! submitting the sheet approves the rest that have been seen.
 
+pub mod charts;
 pub mod framing;
 mod history;
 pub mod large_photos;

@@ -168,7 +168,7 @@ impl SheetSlot {
     }
 
     /// Replaces the picture with a newer version. If its text changed or it is no longer blurred,
-    /// it must be seen again. A new blocklist flag cancels an approval mark.
+    /// it must be seen again. A new blocklist flag or flagged word cancels an approval mark.
     pub fn update_picture(&mut self, picture: Picture) {
         let was_blurred = self.is_blurred();
         let old = std::mem::replace(&mut self.picture, picture);
@@ -179,7 +179,7 @@ impl SheetSlot {
             self.visible_ticks = 0;
         }
         let gained = |flag| new.has_flag(flag) && !old.has_flag(flag);
-        if gained(Flag::ResemblesBlocked) || gained(Flag::Blocked) {
+        if [Flag::ResemblesBlocked, Flag::Blocked, Flag::FlaggedWord].into_iter().any(gained) {
             self.mark = self.mark.filter(|mark| *mark != Mark::Approve);
         }
     }

@@ -20,7 +20,7 @@ pub use files::{ChosenFile, FileButton, PickerMode, dropped_files};
 pub use layout::{LazyDialog, Section, Stat, Timestamp};
 pub use list::{List, ListRow, LoadStatus};
 pub use picture::{
-    EnlargedFrames, EnlargedPicture, FullPictureDialog, PictureItem, PictureText, PictureViewer,
-    SampleFrames, Thumbnail, css_inset, link_host, read_pixels,
+    EnlargedFrames, EnlargedPicture, FullPictureDialog, ListThumbnail, PictureItem, PictureText,
+    PictureViewer, SampleFrames, Thumbnail, css_inset, link_host, read_pixels,
 };
 pub use task::{ErrorMessage, Task, TaskError};

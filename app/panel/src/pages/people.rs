@@ -1,4 +1,4 @@
-//! The page for managing accounts and invitations.
+//! The page for managing accounts, password reset links and invitations.
 
 use leptos::prelude::*;
 use tilewall_app_common::{
@@ -6,7 +6,9 @@ use tilewall_app_common::{
     text::{Text, common, format},
     ui::copy_to_clipboard,
 };
-use tilewall_shared::api::moderation::{Account, Grant, Invitation, OpenInvitation, Role};
+use tilewall_shared::api::moderation::{
+    Account, Grant, Invitation, OpenInvitation, ResetLink, Role,
+};
 
 use super::record::{Buttons, DeleteButton, RecordRow};
 use crate::{
@@ -21,7 +23,7 @@ const INVITATIONS: &str = "/api/admin/invitations";
 #[component]
 pub fn PeoplePage() -> impl IntoView {
     view! {
-        <Section title=words::ACCOUNTS><List url=ACCOUNTS class="records" row=account_row /></Section>
+        <Section title=words::ACCOUNTS hint=words::ACCOUNTS_HINT><List url=ACCOUNTS class="records" row=account_row /></Section>
         <Section title=words::INVITATIONS>
             <InviteButtons />
             <List url=INVITATIONS class="records" row=invitation_row empty=words::NO_INVITATIONS />
@@ -34,6 +36,7 @@ fn account_row(row: ListRow<Account>) -> AnyView {
     let Account { id, at, name, .. } = row.value.get_untracked();
     let (task, is_own) = (Task::default(), session::name().as_ref() == Some(&name));
     let is_admin = move || row.value.read().role == Role::Admin;
+    let reset_link = RwSignal::new(None::<ResetLink>);
     let change_role = move || {
         let grant = Grant { admin: !untrack(is_admin) };
         let name = row.value.get_untracked().name;
@@ -49,6 +52,7 @@ fn account_row(row: ListRow<Account>) -> AnyView {
                 return Ok(());
             }
             request::send(api::put(&format!("{ACCOUNTS}/{id}/role")).body(&grant)).await?;
+            reset_link.try_set(None);
             if is_own {
                 session::set(request::json(api::get("/api/session")).await?);
             }
@@ -64,11 +68,29 @@ fn account_row(row: ListRow<Account>) -> AnyView {
             Ok(())
         });
     };
+    let make_reset_link = move || {
+        task.run(async move {
+            // The earlier link is replaced even if the response is lost.
+            reset_link.try_set(None);
+            let url = format!("{ACCOUNTS}/{id}/password-reset");
+            reset_link.try_set(Some(request::json(api::post(&url)).await?));
+            Ok(())
+        });
+    };
+    let reset_notice = move |ResetLink { link, until }| {
+        let name = row.value.get_untracked().name;
+        let hint = words::ResetLinkHint { name, date: format::date_time(until) }.get();
+        view! { <NewLink hint path=link /> }
+    };
+    let footer = move || reset_link.get().map(reset_notice);
     view! {
-        <RecordRow at task>
+        <RecordRow at task footer=move || footer>
             <strong><bdi>{name}</bdi></strong>
             <span class="badge">{move || if is_admin() { words::ADMIN } else { words::MODERATOR }.get()}</span>
             <Buttons slot>
+                <Show when=move || !is_admin()>
+                    <Button task on_press=make_reset_link>{words::RESET_PASSWORD}</Button>
+                </Show>
                 <Button task on_press=change_role>
                     {move || if is_admin() { words::MAKE_MODERATOR } else { words::MAKE_ADMIN }.get()}
                 </Button>
@@ -85,22 +107,10 @@ fn InviteButtons() -> impl IntoView {
     let button = move |label: Text, grant: Grant| {
         let invite = move || async move {
             let created: Invitation = request::json(api::post(INVITATIONS).body(&grant)).await?;
-            link.try_set(Some(router::shareable_url(&created.link)));
+            link.try_set(Some(created.link));
             Ok(())
         };
         view! { <Button class="" task on_press=move || task.run(invite())>{label}</Button> }
-    };
-    let link_notice = |link: String| {
-        let shown = link.clone();
-        view! {
-            <div class="notice stack new-invitation">
-                <p>{words::INVITATION_HINT}</p>
-                <div class="row">
-                    <code>{shown}</code>
-                    <Button on_press=move || copy_to_clipboard(link.clone())>{common::COPY_LINK}</Button>
-                </div>
-            </div>
-        }
     };
     view! {
         <div class="row">
@@ -108,7 +118,24 @@ fn InviteButtons() -> impl IntoView {
             {button(words::INVITE_ADMIN, Grant { admin: true })}
         </div>
         <TaskError task />
-        {move || link.get().map(link_notice)}
+        {move || link.get().map(|path| view! { <NewLink hint=words::INVITATION_HINT.get() path /> })}
+    }
+    .into_any()
+}
+
+/// Shows a secret link that has just been made, with a button that copies it.
+#[component]
+fn NewLink(hint: String, path: String) -> impl IntoView {
+    let link = router::shareable_url(&path);
+    let shown = link.clone();
+    view! {
+        <div class="notice stack new-link">
+            <p>{hint}</p>
+            <div class="row">
+                <code>{shown}</code>
+                <Button on_press=move || copy_to_clipboard(link.clone())>{common::COPY_LINK}</Button>
+            </div>
+        </div>
     }
     .into_any()
 }

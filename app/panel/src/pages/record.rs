@@ -14,12 +14,21 @@ pub struct Buttons {
 }
 
 #[component]
-pub fn RecordRow(at: i64, task: Task, buttons: Buttons, children: Children) -> impl IntoView {
+pub fn RecordRow(
+    at: i64,
+    task: Task,
+    buttons: Buttons,
+    /// Content that spans the row, below its text and buttons.
+    #[prop(optional, into)]
+    footer: ViewFn,
+    children: Children,
+) -> impl IntoView {
     view! {
         <li>
             <Timestamp at />
             <div class="row what">{children()}</div>
             <div class="row">{(buttons.children)()}</div>
+            {footer.run()}
             <TaskError task />
         </li>
     }

@@ -21,7 +21,7 @@ pub fn SetUpPage() -> impl IntoView {
     let draft = SettingsDraft::restore("set-up");
     let loaded = Memo::new(move |_| draft.is_loaded());
     view! {
-        <AuthLayout title=words::SET_UP hint=words::SET_UP_HINT>
+        <AuthLayout title=words::SET_UP hint=|| words::SET_UP_HINT.get()>
             <LoadStatus loaded=loaded.into() error=draft.load_error() />
             <Show when=move || loaded.get()><SetUpForm draft /></Show>
         </AuthLayout>

@@ -126,6 +126,10 @@ fn tag(slot: &SheetSlot) -> Option<String> {
         (_, Some(GoneReason::HandedOver)) => return None,
         _ if flagged(Flag::Blocked) => words::TAG_BLOCKED,
         _ if flagged(Flag::ResemblesBlocked) => words::TAG_SUSPECT,
+        _ if flagged(Flag::FlaggedWord) => {
+            let word = slot.picture.flagged_word.as_ref()?;
+            return Some(words::TagFlaggedWord { word }.get());
+        }
         _ if flagged(Flag::Watched) => {
             return slot.watched_phrase.as_ref().map(|it| format!("{it}?"));
         }

@@ -60,8 +60,13 @@ fn submit_label(state: &SheetState) -> String {
 #[component]
 pub fn FocusedPicture(review: ReviewContext) -> impl IntoView {
     let (state, viewer) = (review.client.state, review.viewer);
-    let flag_explanation = move || {
-        state.read().focused().filter(|slot| slot.gone.is_none()).and_then(flag_explanation)
+    let causes = move || {
+        let causes = state.read().focused().filter(|slot| slot.gone.is_none()).map(explain_flags);
+        causes
+            .into_iter()
+            .flatten()
+            .map(|text| view! { <p class="cause">{text}</p> })
+            .collect_view()
     };
     let is_on_wall = move || state.read().focused().is_some_and(SheetSlot::is_on_wall);
     view! {
@@ -71,21 +76,24 @@ pub fn FocusedPicture(review: ReviewContext) -> impl IntoView {
             <button type="button" class="enlarge" aria-label=words::ENLARGE on:click=move |_| review.run(Command::More) />
             {move || viewer.part_in_tiles().map(|_| view! { <p class="muted outline-hint">{words::TILE_OUTLINE_HINT}</p> })}
             <Show when=is_on_wall><p class="on-wall">{words::ALREADY_ON_WALL_HINT}</p></Show>
-            {move || flag_explanation().map(|text| view! { <p class="cause">{text}</p> })}
+            {causes}
             {move || viewer.picture.get().map(|picture| view! { <PictureText picture /> })}
         </div>
     }
     .into_any()
 }
 
-/// Explains why the model flagged the picture, if it did.
-fn flag_explanation(slot: &SheetSlot) -> Option<String> {
-    match &slot.watched_phrase {
+/// Explains why the picture's text was flagged, and why the model flagged the picture.
+fn explain_flags(slot: &SheetSlot) -> Vec<String> {
+    let by_word =
+        slot.picture.flagged_word.as_ref().map(|word| words::HasFlaggedWord { word }.get());
+    let by_model = match &slot.watched_phrase {
         Some(phrase) if slot.picture.has_flag(Flag::Watched) => {
             Some(words::SeemsToShow { phrase }.get())
         }
         _ => slot.picture.has_flag(Flag::LikeRejected).then(|| words::IS_LIKE_REJECTED.get()),
-    }
+    };
+    by_word.into_iter().chain(by_model).collect()
 }
 
 /// The secondary command buttons. A small screen shows them in the "More" dialog.

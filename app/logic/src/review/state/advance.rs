@@ -51,7 +51,8 @@ impl SheetState {
         for slot in self.slots.iter_mut().filter(|slot| has(slot, Flag::LikeRejected)) {
             slot.group = Some(SlotGroup::LikeRejected);
         }
-        self.slots.sort_by_key(|slot| (!has(slot, Flag::Watched), !has(slot, Flag::LikeRejected)));
+        let first = [Flag::FlaggedWord, Flag::Watched, Flag::LikeRejected];
+        self.slots.sort_by_key(|slot| first.map(|flag| !has(slot, flag)));
         self.show_next_sheet();
     }
 

@@ -5,7 +5,7 @@ mod sync;
 #[cfg(test)]
 mod tests;
 
-use tilewall_shared::api::{Picture, PictureId};
+use tilewall_shared::api::{Picture, PictureId, moderation::Flag};
 
 use self::advance::LearningPause;
 use super::slot::{GoneReason, Mark, SavedMark, SheetSlot, VISIBLE_TICKS_NEEDED};
@@ -189,10 +189,14 @@ impl SheetState {
         *self = Self { revision, skipped, saved_marks, reason, ..Self::default() };
     }
 
-    /// Updates a picture whose text this moderator has corrected, keeping its flags.
+    /// Updates a picture whose text this moderator has corrected. It keeps the flags that do not
+    /// depend on its text.
     pub fn apply_correction(&mut self, picture: Picture) {
         let Some(slot) = self.slot(picture.id) else { return };
-        self.update_picture(Picture { flags: slot.picture.flags.clone(), ..picture });
+        let mut flags = slot.picture.flags.clone().unwrap_or_default();
+        flags.retain(|flag| *flag != Flag::FlaggedWord);
+        flags.extend(picture.has_flag(Flag::FlaggedWord).then_some(Flag::FlaggedWord));
+        self.update_picture(Picture { flags: Some(flags), ..picture });
         self.revision += 1;
     }
 

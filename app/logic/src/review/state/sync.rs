@@ -1,5 +1,7 @@
 //! Builds the requests that renew leases and fetch pictures, and applies their responses.
 
+use std::collections::BTreeMap;
+
 use tilewall_shared::api::{
     Picture, PictureId,
     moderation::{SHEET_SIZE, Sheet, SheetRequest, Watched},
@@ -57,7 +59,7 @@ impl SheetState {
             sheet.held.into_iter().for_each(|picture| self.update_picture(picture));
             self.drop_gone_prefetched();
         }
-        for pictures in sheet.groups {
+        for pictures in flagged_words_first(sheet.groups) {
             let group = pictures.get(1).map(|_| SlotGroup::StartingWith(pictures[0].id));
             for picture in pictures {
                 if self.slot(picture.id).is_none() && !request.marked.contains(&picture.id) {
@@ -106,4 +108,15 @@ impl SheetState {
             }
         }
     }
+}
+
+/// Moves the pictures that have a flagged word to the front, with one group for each word.
+fn flagged_words_first(mut groups: Vec<Vec<Picture>>) -> Vec<Vec<Picture>> {
+    let mut by_word: BTreeMap<Option<String>, Vec<Picture>> = BTreeMap::new();
+    for group in &mut groups {
+        for picture in group.extract_if(.., |picture| picture.flagged_word.is_some()) {
+            by_word.entry(picture.flagged_word.clone()).or_default().push(picture);
+        }
+    }
+    by_word.into_values().chain(groups).collect()
 }

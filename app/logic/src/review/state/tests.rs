@@ -195,3 +195,29 @@ fn the_next_sheet_starts_with_pictures_like_those_just_rejected() {
     respond(&mut state, Sheet { held, ..sheet(0..0) });
     assert_eq!(ids(state.sheet()), [3, 1, 2]);
 }
+
+#[test]
+fn a_flagged_word_comes_first_and_is_not_approved_with_the_rest_until_it_is_corrected() {
+    let flagged = |id, word: &str| Picture {
+        caption: Some(word.into()),
+        flags: Some(vec![Flag::FlaggedWord]),
+        flagged_word: Some(word.into()),
+        ..picture(id)
+    };
+    let groups = vec![
+        vec![picture(0), flagged(1, "casino")],
+        vec![flagged(2, "pills")],
+        vec![flagged(3, "casino")],
+    ];
+    let mut state = SheetState::default();
+    respond(&mut state, Sheet { groups, ..sheet(0..0) });
+    state.slots.iter_mut().for_each(|slot| slot.visible_ticks = VISIBLE_TICKS_NEEDED);
+    assert_eq!(ids(state.sheet()), [1, 3, 2, 0]);
+    assert!(!state.mark(Some(Mark::Approve), true), "approving the group only reveals it");
+    assert_eq!(state.count_marked(Mark::Approve), 1);
+
+    state.apply_correction(picture(2));
+    state.apply_correction(flagged(0, "pills"));
+    state.slots.iter_mut().for_each(|slot| slot.visible_ticks = VISIBLE_TICKS_NEEDED);
+    assert_eq!(ids(&state.advance()), [2]);
+}

@@ -20,6 +20,12 @@ use crate::{
     words,
 };
 
+/// Whether a picture is blurred until a moderator chooses to see it.
+pub(super) fn may_be_harmful(picture: &Picture) -> bool {
+    picture.status == Status::Quarantined
+        || Flag::BLURRED.iter().any(|flag| picture.has_flag(*flag))
+}
+
 /// The state that the enlarged views of one picture share.
 #[derive(Clone, Copy)]
 pub struct PictureViewer {
@@ -41,9 +47,6 @@ impl PictureViewer {
         autoplay: Signal<bool>,
     ) -> Self {
         let picture = Memo::new(move |_| picture.get().filter(|it| it.status != Status::Erased));
-        let may_be_harmful = |it: &Picture| {
-            it.status == Status::Quarantined || Flag::BLURRED.iter().any(|flag| it.has_flag(*flag))
-        };
         let is_blurred = Memo::new(move |_| {
             !revealed.get() && picture.read().as_ref().is_some_and(may_be_harmful)
         });

@@ -105,7 +105,7 @@ fn tab_that_fixes(kind: LogKind) -> Option<(&'static str, Text)> {
         Dismiss => ("reports", words::REPORTS),
         Exempt | EndExemption => ("bans", words::EXEMPTIONS),
         InviteAdmin | InviteModerator | AddAdmin | AddModerator | ChangeRole | RemoveAccount
-        | Password => ("people", words::PEOPLE),
+        | Password | MakeResetLink | UseResetLink => ("people", words::PEOPLE),
         Settings => ("settings", words::SETTINGS),
         ContentSearchOn | ContentSearchOff => ("search", words::SEARCH),
         Import | RemoveImport => ("import", words::IMPORT),

@@ -9,6 +9,7 @@ use crate::{
     draft_status::{draft_status, sent_notice},
     form::form,
     guest::{self, is_event},
+    near::{self, near_note},
     parts::{button, link, shown_if},
     room::room_notice,
     site::{set_page_title, site},
@@ -30,6 +31,7 @@ enum AddPage {
 
 pub fn page(draft: Draft) -> AnyView {
     Effect::new(|| set_page_title(Some(&common::ADD.get())));
+    near::read_address(draft);
     on_cleanup(move || {
         if !untrack(|| draft.is_sending()) {
             draft.clear_sent();
@@ -68,7 +70,7 @@ fn cropper(draft: Draft) -> AnyView {
         match is_empty.get() {
         false => untrack(|| workbench(draft, chooser)),
         true => view! {
-            <p class="muted">{words::INTRO}</p>{room_notice(draft)}{draft_status(draft)}{chooser.drop_zone()}
+            <p class="muted">{words::INTRO}</p>{near_note(draft)}{room_notice(draft)}{draft_status(draft)}{chooser.drop_zone()}
         }
         .into_any(),
     }

@@ -6,6 +6,7 @@ use crate::{
     crop,
     draft::{Draft, TextField},
     fields::field,
+    near::near_note,
     parts::shown_if,
     terms::terms_and_send,
     words,
@@ -25,6 +26,7 @@ pub fn form(draft: Draft) -> AnyView {
     let label = Signal::derive(move || words::Send { count: draft.len().max(1) }.get());
     view! {
         <form class="stack" on:submit=submit>
+            {near_note(draft)}
             <div class="own-text" class:batch=is_batch>
                 {field(draft, TextField::Caption, in_caption)}
                 {shown_if(is_batch, move || next_button(draft))}

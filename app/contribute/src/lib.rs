@@ -1,6 +1,7 @@
 //! The bundle for contributors: cropping and uploading pictures, and tracking them by receipt.
 
 mod add;
+mod celebration;
 mod choose;
 mod crop;
 mod draft;
@@ -8,6 +9,7 @@ mod draft_status;
 mod fields;
 mod form;
 mod guest;
+mod near;
 mod parts;
 mod persist;
 mod problem;

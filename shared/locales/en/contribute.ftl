@@ -123,6 +123,12 @@ too-long =
         [one] That is { $length } character, and the limit is { $limit }.
        *[other] That is { $length } characters, and the limit is { $limit }.
     }
+# Beside the thumbnail of a picture on the wall, which the contributor wants theirs to be near.
+near-picture = Next to this picture
+near-place = Near the place that you chose
+near-means = Yours takes the nearest free place. If that part of the wall is full, it goes elsewhere.
+# A button that removes the wish to be near a picture.
+near-remove = Place it anywhere
 you-grant = The licence that you grant
 terms = Terms
 only-with-link = Only people who have this wall's link can see what you send.
@@ -222,12 +228,30 @@ add-more-photos = Add more photos
 
 ## Receipts
 
+sent-thanks =
+    { $count ->
+        [1] Sent. Thank you!
+       *[other] { $count } pictures sent. Thank you!
+    }
+wait-short = Pictures usually reach the wall within a few minutes.
+# $minutes is a multiple of 5.
+wait-minutes = Pictures usually reach the wall in about { $minutes } minutes.
+wait-hours =
+    { $hours ->
+        [1] Pictures usually reach the wall in about an hour.
+       *[other] Pictures usually reach the wall in about { $hours } hours.
+    }
+wait-days =
+    { $days ->
+        [1] Pictures usually reach the wall in about a day.
+       *[other] Pictures usually reach the wall in about { $days } days.
+    }
 your-picture = Your picture
 picture-number = Picture { $number }
 # The picture's number on the wall.
 number = No. { $number }
-keep-receipt = Keep your receipt
-keep-receipts = Keep your receipts
+keep-receipt = Keep your receipt, to find this picture on any device
+keep-receipts = Keep your receipts, to find these pictures on any device
 keep-why = This browser remembers what you have sent, but may forget: Safari does after a week away. This link brings it back, on any device.
 keep-private = Keep it private. Anyone who has it can withdraw what you sent.
 # The subject of an email. $wall is the wall's name.
@@ -247,7 +271,7 @@ forget = Remove from this list
 ## A picture's status. Each has a badge, and a sentence that explains it.
 
 pending = Waiting for review
-pending-means = It has arrived. A link that you share will show it once a moderator has approved it.
+pending-means = You can share its link now. It will show the picture once a moderator has approved it.
 pending-means-private = It has arrived, and is waiting to go on the wall.
 approved = Approved
 approved-means = It is being given its place.

@@ -88,6 +88,10 @@ position = 第 { $number } 张，共 { $count } 张
 next = 下一张
 previous = 上一张
 too-long = 已有 { $length } 个字符，上限是 { $limit } 个。
+near-picture = 挨着这张图片
+near-place = 靠近你选的位置
+near-means = 你的图片会放在最近的空位。如果那一带已满，就会放在别处。
+near-remove = 放在哪里都可以
 you-grant = 你授予的许可协议
 terms = 条款
 only-with-link = 只有拿到这面墙链接的人才能看到你发送的内容。
@@ -152,11 +156,20 @@ add-more-photos = 继续添加照片
 
 ## Receipts
 
+sent-thanks =
+    { $count ->
+        [1] 已发送，谢谢你！
+       *[other] 已发送 { $count } 张图片，谢谢你！
+    }
+wait-short = 图片通常几分钟内就会上墙。
+wait-minutes = 图片通常约 { $minutes } 分钟后上墙。
+wait-hours = 图片通常约 { $hours } 小时后上墙。
+wait-days = 图片通常约 { $days } 天后上墙。
 your-picture = 你的图片
 picture-number = 图片 { $number }
 number = 第 { $number } 号
-keep-receipt = 保存你的回执
-keep-receipts = 保存你的回执
+keep-receipt = 保存你的回执，在任何设备上都能找回这张图片
+keep-receipts = 保存你的回执，在任何设备上都能找回这些图片
 keep-why = 这个浏览器记得你发送的图片，但可能会忘记：一周不访问，Safari 就会清除记录。凭这个链接，可以在任何设备上找回。
 keep-private = 请不要公开。任何拿到链接的人都能撤回你的图片。
 receipt-from = 我在“{ $wall }”的回执
@@ -175,7 +188,7 @@ forget = 从列表中移除
 ## A picture's status
 
 pending = 等待审核
-pending-means = 已收到。审核通过后，别人就能通过你分享的链接看到它。
+pending-means = 现在就可以分享链接。审核通过后，别人就能通过链接看到它。
 pending-means-private = 已收到，正在等待上墙。
 approved = 已通过
 approved-means = 正在为它安排位置。

@@ -4,6 +4,7 @@ import { CropperPage, fixture, test } from "../pages/cropper";
 import { expectAccessible, PHONE } from "../support/accessibility";
 import { chromiumPath } from "../support/chromium";
 import { expect } from "../support/fixtures";
+import { pattern } from "../support/pictures";
 
 const chart = fixture("palette.png");
 
@@ -14,7 +15,8 @@ test("a receipt follows its picture to its place, and is in no address or log", 
   page.on("request", (request) => sent.push(request.url(), request.headers().referer ?? ""));
   await cropper.start(chart);
   const id = await cropper.send();
-  await expect(page.getByRole("heading", { name: "Keep your receipt" })).toBeVisible();
+  await expect(page.getByText("Keep your receipt")).toBeVisible();
+  await expect(page.getByLabel("Receipt link")).toBeHidden();
   await expect(page.getByText("Waiting for review")).toBeVisible();
   await expect(page.getByRole("img", { name: "Your picture", exact: true })).toHaveJSProperty("naturalWidth", 64);
   await expectAccessible(page);
@@ -29,6 +31,27 @@ test("a receipt follows its picture to its place, and is in no address or log", 
   await page.getByRole("link", { name: "See it on the wall" }).click();
   await expect(page).toHaveURL(new RegExp(`/p/${id}`));
   expect([...sent, server.log, server.output].join()).not.toContain(new URL(link).hash.slice(1));
+});
+
+test("Send is celebrated once, with the usual wait if there is one", async ({ cropper, page, server }) => {
+  const thanks = page.locator(".celebration");
+  await cropper.start(chart);
+  const asked = page.waitForResponse("**/api/wait");
+  const id = await cropper.send();
+  await asked;
+  await expect(thanks).toHaveText("Sent. Thank you!");
+  await server.decide([id], "reject");
+  await expect(thanks).toBeHidden();
+
+  await page.route("**/api/wait", (route) => route.fulfill({ json: { seconds: 10_000 } }));
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  await cropper.startBatch(pattern(1), pattern(2));
+  await cropper.sendButton.click();
+  await expect(thanks).toContainText(/2 pictures sent.*usually reach the wall in about 3 hours/);
+  expect(await thanks.evaluate((element) => element.getAnimations({ subtree: true }).length)).toBe(0);
+  await page.reload();
+  await expect(page.getByRole("article")).toHaveCount(3);
+  await expect(thanks).toBeHidden();
 });
 
 test("a link without its secret opens nothing", async ({ page, server }) => {
@@ -174,6 +197,7 @@ test("all of it works on an origin that is not secure", async ({ cropper, page, 
   await cropper.start(fixture("alpha.heic"), `${server.url.replace("127.0.0.1", "wall.test")}/add`);
   expect(await page.evaluate(() => isSecureContext)).toBe(false);
   await cropper.send();
+  await page.getByText("Keep your receipt").click();
   await cropper.button("Copy private link").click();
   await expect(page.getByText("Copied")).toBeVisible();
   await cropper.button("Withdraw").click();

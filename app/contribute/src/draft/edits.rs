@@ -5,6 +5,7 @@ use tilewall_app_logic::contribute::{
     draft::{DraftPicture, DraftState},
     frame::{CropFrame, CropSizing},
 };
+use tilewall_shared::grid::TilePos;
 
 use super::{
     saved,
@@ -33,6 +34,11 @@ impl Draft {
             TextField::Author => _ = persist::set_text(AUTHOR_KEY, text),
             TextField::Link => _ = persist::set_text(LINK_KEY, text),
         }
+    }
+
+    /// Sets the tile that the pictures should be near. It applies from the next press of Send.
+    pub fn set_near(self, tile: Option<TilePos>) {
+        saved::set_near(tile);
     }
 
     /// Changes the crop of the picture in the cropper, and chooses it again if it is automatic.

@@ -1,9 +1,9 @@
 //! The draft's records in local storage.
 
 use js_sys::Date;
-use leptos::prelude::Memo;
+use leptos::prelude::{Memo, Read};
 use tilewall_app_logic::contribute::draft::{AcceptedTerms, DraftPicture, DraftState};
-use tilewall_shared::api::PictureId;
+use tilewall_shared::{api::PictureId, grid::TilePos};
 
 use super::files;
 use crate::persist;
@@ -11,6 +11,7 @@ use crate::persist;
 const PICTURES_KEY: &str = "draft";
 const SENT_KEY: &str = "sent";
 const TERMS_KEY: &str = "terms";
+const NEAR_KEY: &str = "near";
 const SENDER_KEY: &str = "sender";
 const UNOPENED_KEY: &str = "unopened";
 
@@ -74,6 +75,19 @@ pub fn terms() -> Option<AcceptedTerms> {
 
 pub fn set_terms(terms: &AcceptedTerms) {
     persist::set_json(TERMS_KEY, terms);
+}
+
+pub fn clear_terms() {
+    persist::set_text(TERMS_KEY, String::new());
+}
+
+pub fn watch_near() -> Memo<Option<TilePos>> {
+    let text = persist::watch_text(NEAR_KEY);
+    Memo::new(move |_| text.read().parse().ok())
+}
+
+pub fn set_near(tile: Option<TilePos>) {
+    persist::set_text(NEAR_KEY, tile.map(|tile| tile.to_string()).unwrap_or_default());
 }
 
 /// Returns the id of the tab that sends the queued pictures.

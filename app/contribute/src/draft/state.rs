@@ -7,7 +7,10 @@ use tilewall_app_logic::contribute::{
     draft::{DraftPicture, DraftState, Submission},
     frame::{CropFrame, CropSizing},
 };
-use tilewall_shared::api::{PictureId, Site, Uploads};
+use tilewall_shared::{
+    api::{PictureId, Site, Uploads},
+    grid::TilePos,
+};
 use web_sys::{AbortController, File};
 
 use super::saved;
@@ -88,6 +91,8 @@ pub struct Draft {
     pub problems: RwSignal<Vec<Problem>>,
     /// The pictures that have arrived since the contributor was last shown the result, oldest first.
     pub sent: Memo<Vec<PictureId>>,
+    /// The tile near which the contributor wants the pictures to go.
+    pub near: Memo<Option<TilePos>>,
     author: Memo<String>,
     link: Memo<String>,
     pub(super) last_selected: RwSignal<String>,
@@ -133,6 +138,7 @@ impl Draft {
             wait: RwSignal::new(None),
             problems: RwSignal::new(Vec::new()),
             sent: saved::watch_sent(),
+            near: saved::watch_near(),
             author: persist::watch_text(AUTHOR_KEY),
             link: persist::watch_text(LINK_KEY),
             last_selected,

@@ -76,13 +76,19 @@ pub async fn for_image(
     Some(form)
 }
 
-/// Starts a form with the size, the licence, and the text that the wall asks for.
+/// Starts a form with the size, the terms, and the text that the wall asks for.
 fn with_text(size: Size, submission: &Submission, terms: &AcceptedTerms) -> Option<FormData> {
     let form = FormData::new().ok()?;
     let set = |name: &str, value: &str| _ = form.append_with_str(name, value);
     set("width", &size.width.to_string());
     set("height", &size.height.to_string());
     set("licence", terms.licence.as_deref().unwrap_or_default());
+    if let Some(tile) = terms.near {
+        set("near", &tile.to_string());
+    }
+    if let Some(batch) = &terms.batch {
+        set("batch", batch);
+    }
     for (field, name, text) in [
         (TextField::Caption, "caption", &*submission.caption),
         (TextField::Author, "author", &submission.author),

@@ -21,6 +21,8 @@ use super::{
     wake_lock::WakeLock,
 };
 use crate::{
+    browser::random_key,
+    celebration,
     fields::length_problem,
     guest::is_event,
     problem::Problem,
@@ -66,6 +68,7 @@ impl Draft {
         }
         if untrack(|| self.is_empty()) {
             saved::clear_sent();
+            saved::clear_terms();
         }
         self.enqueue(commands);
     }
@@ -94,9 +97,14 @@ impl Draft {
             return self.report(problem);
         }
         let site = site();
+        // What is left of a batch that was stopped or partly refused joins the part that arrived.
+        let earlier_batch = saved::terms().and_then(|terms| terms.batch);
+        let is_batch = untrack(|| self.len() + self.unopened() > 1);
         saved::set_terms(&AcceptedTerms {
             licence: site.licence.clone(),
             keep: KeepSettings::of(&site),
+            near: self.near.get_untracked(),
+            batch: earlier_batch.or_else(|| random_key().filter(|_| is_batch)),
         });
         delete_removed();
         saved::change_state(DraftState::Editable, DraftState::Queued);
@@ -199,13 +207,15 @@ impl Draft {
             return problem.filter(|_| !is_on_add_page).iter().for_each(|problem| toast(problem));
         }
         self.decoded.set(None);
-        match (&sent[..], is_on_add_page) {
-            (_, true) if is_event() || problem.is_some() => return,
-            ([id], true) => {
-                router::navigate(&receipts::find(*id).map_or("/mine".into(), |it| it.url()))
+        match is_on_add_page {
+            true if is_event() || problem.is_some() => return,
+            true => {
+                let receipt =
+                    sent.first().filter(|_| sent.len() == 1).and_then(|id| receipts::find(*id));
+                celebration::expect(sent.len());
+                router::navigate(&receipt.map_or("/mine".into(), |receipt| receipt.url()));
             }
-            (_, true) => router::navigate("/mine"),
-            (_, false) => toast(&words::Arrived { count: sent.len() }.get()),
+            false => toast(&words::Arrived { count: sent.len() }.get()),
         }
         saved::clear_sent();
     }

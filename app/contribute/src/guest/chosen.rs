@@ -9,6 +9,7 @@ use crate::{
     draft::{Draft, TextField, max_pictures},
     draft_status::sent_notice,
     fields::field,
+    near::near_note,
     parts::{button, shown_if},
     site::site,
     terms::terms_and_send,
@@ -45,6 +46,7 @@ pub fn chosen(draft: Draft, chooser: FileChooser) -> AnyView {
             {shown_if(move || !draft.is_busy() && count.get() > 1, remove_all)}
         </div>
         {sent_notice(draft)}
+        {near_note(draft)}
         <form class="guest-form" class:sending=move || draft.is_sending() on:submit=submit>
             {field(draft, TextField::Author, on_enter)}
             {field(draft, TextField::Link, on_enter)}

@@ -11,6 +11,7 @@ use crate::{
     choose::{ChoicePurpose, FileChooser, PICTURE_ICON},
     draft::{Draft, max_pictures},
     draft_status::draft_status,
+    near::near_note,
     parts::{button, link},
     room::room_notice,
     site::site,
@@ -62,6 +63,7 @@ fn welcome(draft: Draft, chooser: FileChooser) -> AnyView {
             <h1>{words::ADD_PHOTOS}</h1>
             <p class="muted">{move || when().get()}</p>
         </div>
+        {near_note(draft)}
         {room_notice(draft)}
         {draft_status(draft)}
         <div class="guest-actions">

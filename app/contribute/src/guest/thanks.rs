@@ -5,11 +5,12 @@ use tilewall_shared::status::Status;
 
 use super::appear_at_once;
 use crate::{
+    celebration::{confetti, usual_wait},
     choose::{ChoicePurpose, FileChooser},
     draft::Draft,
     draft_status::draft_status,
     parts::{button, link},
-    receipt::{PictureTracker, Thumbnail, saved},
+    receipt::{PictureTracker, Thumbnail, saved, share_button},
     text::common,
     words,
 };
@@ -40,15 +41,21 @@ pub fn thanks(draft: Draft, chooser: FileChooser) -> AnyView {
         true => words::SeeSent { count: count() }.get(),
         false => common::TO_THE_WALL.get(),
     };
+    let share = move || Some(share_button("button", &newest?.picture.get()?.ok()?));
     view! {
         <div class="guest-hero" role="status">
-            <div class="guest-prints" aria-hidden="true">{trackers.into_iter().map(photo).collect::<Vec<_>>()}</div>
+            <div class="guest-burst">
+                {confetti()}
+                <div class="guest-prints" aria-hidden="true">{trackers.into_iter().map(photo).collect::<Vec<_>>()}</div>
+            </div>
             <h1>{move || words::SentCount { count: count() }.get()}</h1>
             <p class="muted">{message}</p>
+            {usual_wait()}
         </div>
         {draft_status(draft)}
         <div class="guest-actions">
             <a class="button primary" href=url>{label}</a>
+            {share}
             {button("button", words::ADD_MORE_PHOTOS, Box::new(move || chooser.open(ChoicePurpose::Add, false)))}
         </div>
         <div class="guest-foot muted small">{link("", "/mine".into(), common::MINE)}</div>

@@ -15,8 +15,8 @@ use crate::{
 /// The longest `mailto:` URL that is offered. Mail clients truncate longer ones.
 const MAX_MAILTO_LENGTH: usize = 2000;
 
-/// Renders a collapsible card with ways to back up `path`, the private URL that holds the receipts.
-pub fn backup_card(title: Text, path: &str, open: bool) -> AnyView {
+/// Renders one line, which unfolds into ways to back up `path`, the private URL that holds the receipts.
+pub fn backup_line(title: Text, path: &str) -> AnyView {
     let url = router::shareable_url(path);
     let select =
         |event: web_sys::FocusEvent| event_target::<web_sys::HtmlInputElement>(&event).select();
@@ -35,8 +35,8 @@ pub fn backup_card(title: Text, path: &str, open: bool) -> AnyView {
         )
     };
     view! {
-        <details class="card keep" open=open>
-            <summary><h2>{title}</h2></summary>
+        <details class="keep">
+            <summary>{title}</summary>
             <p class="muted">{words::KEEP_WHY}</p>
             <p class="notice warning small">{words::KEEP_PRIVATE}</p>
             <input type="text" readonly aria-label=words::RECEIPT_LINK prop:value=shown on:focus=select />

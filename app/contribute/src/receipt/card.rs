@@ -28,7 +28,7 @@ pub fn card(tracker: PictureTracker, extra: impl Fn(bool) -> AnyView + Send + 's
             let exists = picture.status != Status::Erased;
             let is_placed = picture.status == Status::Placed;
             let share = (is_placed || is_awaiting_placement(picture.status))
-                .then(|| share::share_button(&picture));
+                .then(|| share::share_button("button primary", &picture));
             let place = is_placed.then(|| share::view_link(picture.id));
             let withdraw = (exists && picture.status != Status::Quarantined).then(|| {
                 button(

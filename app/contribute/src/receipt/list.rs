@@ -5,13 +5,14 @@ use leptos::{prelude::*, task::spawn_local};
 use tilewall_app_logic::contribute::receipt::Receipt;
 
 use super::{
-    backup::backup_card,
+    backup::backup_line,
     card::card,
     requests::{self, is_invalid_receipt},
     saved,
     tracker::PictureTracker,
 };
 use crate::{
+    celebration::thanks_if_just_sent,
     draft::Draft,
     draft_status::draft_progress,
     parts::{add_another, alert, button, can_add, link, shown_if},
@@ -48,6 +49,7 @@ pub fn page(draft: Draft, fragment: String) -> AnyView {
     };
     view! {
         <div class="page narrow stack">
+            {thanks_if_just_sent(Signal::stored(true))}
             <div class="page-head">
                 <h1>{common::MINE}</h1>
                 {shown_if(has_receipts, add_another)}
@@ -95,7 +97,7 @@ fn entries(receipts: Memo<Vec<Receipt>>) -> AnyView {
     let backup = move || {
         let parts =
             Vec::from_iter(receipts.read().iter().map(|it| format!("{}.{}", it.id, it.secret)));
-        untrack(|| backup_card(words::KEEP_RECEIPTS, &format!("/mine#{}", parts.join(",")), false))
+        untrack(|| backup_line(words::KEEP_RECEIPTS, &format!("/mine#{}", parts.join(","))))
     };
     let limit = RwSignal::new(RECEIPTS_PER_PAGE);
     let shown = move || Vec::from_iter(receipts.get().into_iter().take(limit.get()));

@@ -13,4 +13,4 @@ mod thumbnail;
 mod tracker;
 pub mod unconfirmed;
 
-pub use self::{thumbnail::Thumbnail, tracker::PictureTracker};
+pub use self::{share::share_button, thumbnail::Thumbnail, tracker::PictureTracker};

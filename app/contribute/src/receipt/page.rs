@@ -1,11 +1,12 @@
 //! The page at `/r/{id}#secret`.
 
 use leptos::prelude::*;
-use tilewall_app_logic::contribute::receipt::Receipt;
+use tilewall_app_logic::contribute::receipt::{Receipt, is_awaiting_placement};
 use tilewall_shared::{api::PictureId, status::Status};
 
-use super::{backup::backup_card, card::card, saved, share, tracker::PictureTracker};
+use super::{backup::backup_line, card::card, saved, share, tracker::PictureTracker};
 use crate::{
+    celebration::thanks_if_just_sent,
     parts::{add_another, link},
     router,
     site::{set_page_title, site},
@@ -35,15 +36,19 @@ pub fn page(id: &str, secret: String) -> AnyView {
             view! { <figure class="card share">{share::card_image(id)}{share::save_card(id)}</figure> }
         })
     };
+    let is_waiting = Signal::derive(move || status.get().is_none_or(is_awaiting_placement));
+    let is_refused = move || !is_waiting.get() && status.get() != Some(Status::Placed);
+    let thanks = thanks_if_just_sent(is_waiting);
     view! {
         <div class="page narrow stack">
+            {thanks.map(|thanks| view! { <div hidden=is_refused>{thanks}</div> })}
             <div class="page-head">
                 <h1>{words::YOUR_PICTURE}</h1>
                 {add_another()}
             </div>
             {card(tracker, |_| ().into_any())}
             {share_card}
-            {move || is_valid.get().then(|| backup_card(words::KEEP_RECEIPT, &url, true))}
+            {move || is_valid.get().then(|| backup_line(words::KEEP_RECEIPT, &url))}
             <div class="row" hidden=|| site().locked>{link("button", "/".into(), common::TO_THE_WALL)}</div>
         </div>
     }

@@ -98,7 +98,7 @@ fn card(newest: &Picture, count: usize, close: impl Fn() + Copy + 'static) -> An
             </div>
             <p class="muted"><span>{number}</span><bdi>{newest.caption.clone()}</bdi></p>
             <div class="row">
-                {share::share_button(newest)}
+                {share::share_button("button primary", newest)}
                 {share::view_link(newest.id)}
                 {(count > 1).then(|| link("button", "/mine".into(), words::SEE_ALL))}
             </div>

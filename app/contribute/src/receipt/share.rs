@@ -20,14 +20,14 @@ pub fn is_public() -> bool {
     site().access == Access::Public && !site().locked
 }
 
-pub fn share_button(picture: &Picture) -> AnyView {
+pub fn share_button(class: &'static str, picture: &Picture) -> AnyView {
     let (id, caption) = (picture.id, picture.caption.clone());
     let share = move || {
         let title = caption.clone().unwrap_or_else(|| site().title.clone());
         share(&title, router::shareable_url(&format!("/p/{id}")));
     };
     let label = if can_share() { words::SHARE } else { common::COPY_LINK };
-    shown_if(is_public, move || button("button primary", label, Box::new(share.clone())))
+    shown_if(is_public, move || button(class, label, Box::new(share.clone())))
 }
 
 pub fn view_link(id: PictureId) -> AnyView {

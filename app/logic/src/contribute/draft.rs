@@ -1,6 +1,7 @@
 //! A picture that has been chosen but not yet uploaded, in the form that the browser stores.
 
 use serde::{Deserialize, Serialize};
+use tilewall_shared::grid::TilePos;
 
 use super::{frame::CropFrame, plan::KeepSettings};
 
@@ -65,4 +66,8 @@ pub struct Submission {
 pub struct AcceptedTerms {
     pub licence: Option<String>,
     pub keep: KeepSettings,
+    /// The tile near which the pictures should go.
+    pub near: Option<TilePos>,
+    /// The random value by which the server keeps the pictures together, if there are several.
+    pub batch: Option<String>,
 }

@@ -8,3 +8,4 @@ pub mod overview;
 pub mod plan;
 pub mod receipt;
 pub mod recovery;
+pub mod wait;

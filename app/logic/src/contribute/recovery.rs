@@ -21,7 +21,7 @@ impl Recovery {
         match (status, code) {
             (_, "paused" | "private") => Self::Hold,
             (_, "text_too_long" | "bad_text" | "bad_link" | "not_asked_for") => Self::Stop,
-            (413 | 415 | 422, _) | (_, "internal") => Self::Skip,
+            (413 | 415 | 422, _) | (_, "internal" | "too_many_copies") => Self::Skip,
             // A success that cannot be read is the sign-in page of a venue's Wi-Fi.
             (0..400 | 408 | 429 | 500.., _) => Self::RetryAfter(
                 retry_after_s.map_or(backoff, |seconds| backoff.max(f64::from(seconds) * 1000.0)),
@@ -51,7 +51,9 @@ mod tests {
 
     #[test]
     fn only_a_refusal_that_applies_to_every_picture_stops_the_batch() {
-        for (status, code) in [(422, "blocked"), (413, ""), (500, "internal")] {
+        for (status, code) in
+            [(422, "blocked"), (413, ""), (429, "too_many_copies"), (500, "internal")]
+        {
             assert_eq!(Recovery::choose(status, code, None, 1), Skip);
         }
         for (status, code) in [(409, "wall_full"), (403, "banned"), (422, "bad_link")] {

@@ -19,6 +19,8 @@ pub use cover::Cover;
 pub use digest::digest;
 pub use full::{EncodedFull, decode_for_review, media_type, review_files};
 pub use gif_stream::GifStream;
-pub use near_duplicates::{Fingerprints, Matchers, ReviewImages, Sketches};
+pub use near_duplicates::{
+    Closeness, FingerprintIndex, Fingerprints, Matchers, ReviewImages, Sketches,
+};
 pub use png_stream::PngStream;
 pub use raster::Raster;

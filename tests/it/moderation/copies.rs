@@ -1,5 +1,7 @@
 //! A block reaches its picture's copies, whenever they came and whatever a screen knew.
 
+mod edited;
+
 use serde_json::{Value, json};
 use tilewall_base::jobs::Job;
 use tilewall_pixels::Raster;

@@ -7,7 +7,7 @@
 //! A blocklist entry's fingerprint outlives its picture and cannot be recomputed, so this algorithm
 //! must never change.
 
-use super::Sketch;
+use super::{Sketch, framing::Plane};
 use crate::Raster;
 
 pub(crate) const LUMA_SIDE: usize = 16;
@@ -53,6 +53,10 @@ impl Fingerprint {
     pub(crate) fn sketch(&self) -> Sketch {
         let [luma, blue, red] = self.planes();
         Sketch::of(luma, [blue, red])
+    }
+
+    pub(super) fn luma(&self) -> Plane {
+        std::array::from_fn(|y| self.0.as_chunks::<LUMA_SIDE>().0[y].map(f32::from))
     }
 
     pub(crate) fn from_bytes(bytes: &[u8]) -> Option<Self> {

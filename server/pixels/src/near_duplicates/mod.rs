@@ -1,12 +1,22 @@
-//! Detects near-duplicates: scaled or re-encoded copies of a picture, of which only the fingerprint
-//! may remain.
+//! Detects copies of a picture of which only the fingerprint may remain.
+//!
+//! A [`FingerprintIndex`] answers at one of two thresholds. A close match is a resized or re-encoded
+//! copy, which `distortion` verifies in colour and in every cell. A loose match is a photograph that
+//! was also flipped, turned, zoomed or recoloured, which `photograph` finds.
 
+mod detail;
 mod distortion;
+mod drawing;
 mod fingerprint;
+mod framing;
+mod index;
+mod outline;
+mod photograph;
 mod sketch;
 mod upscaling;
 mod views;
 
+pub use self::index::{Closeness, FingerprintIndex};
 pub use self::views::{Fingerprints, Matchers, ReviewImages, Sketches};
 use self::{
     distortion::DistortionModel,

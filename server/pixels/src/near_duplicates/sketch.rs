@@ -1,6 +1,8 @@
 //! A 20-byte summary of a fingerprint. Sketches are small enough to store for every picture and to
 //! scan in full, so they filter the candidates before any fingerprints are compared.
 
+use std::ops::Range;
+
 /// A 4×4 grid of mean luma, then the means of the top and bottom halves of Cb and of Cr.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Sketch([u8; LUMA_LEN + 4]);
@@ -28,10 +30,17 @@ impl Sketch {
     /// Returns whether the two pictures could be near-duplicates. `false` rules a match out, while
     /// `true` must be confirmed by comparing fingerprints.
     pub(crate) fn is_near(&self, other: &Self) -> bool {
-        (0..self.0.len()).fold(true, |near, at| {
-            let tolerance = if at < LUMA_LEN { LUMA_TOLERANCE } else { CHROMA_TOLERANCE };
-            near & (self.0[at].abs_diff(other.0[at]) <= tolerance)
-        })
+        // A maximum has no branches, so it vectorises.
+        let distance = |range: Range<usize>| {
+            range.fold(0, |distance, at| self.0[at].abs_diff(other.0[at]).max(distance))
+        };
+        distance(0..LUMA_LEN) <= LUMA_TOLERANCE
+            && distance(LUMA_LEN..self.0.len()) <= CHROMA_TOLERANCE
+    }
+
+    /// Returns the 4×4 grid of mean luma, row by row.
+    pub(crate) fn luma(&self) -> [f32; LUMA_LEN] {
+        std::array::from_fn(|at| f32::from(self.0[at]))
     }
 
     pub(crate) fn from_bytes(bytes: &[u8]) -> Option<Self> {

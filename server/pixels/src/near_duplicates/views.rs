@@ -30,7 +30,7 @@ impl From<Raster> for ReviewImages {
 impl ReviewImages {
     /// An oblong image also gets a view of its central square, which is what a single tile made
     /// from it most often shows.
-    fn views(&self) -> impl Iterator<Item = Cow<'_, Raster>> {
+    pub(super) fn views(&self) -> impl Iterator<Item = Cow<'_, Raster>> {
         let square = (VIEW_SIDE, VIEW_SIDE);
         let of_full = self.full.iter().flat_map(move |image| {
             let (whole, centre) =
@@ -44,11 +44,11 @@ impl ReviewImages {
 
 /// The fingerprints of a picture's views. A blocklist entry stores them, end to end.
 #[derive(Clone)]
-pub struct Fingerprints(Vec<Fingerprint>);
+pub struct Fingerprints(pub(super) Vec<Fingerprint>);
 
 /// The sketches of a picture's views.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Sketches(Vec<Sketch>);
+pub struct Sketches(pub(super) Vec<Sketch>);
 
 /// A picture's views, prepared for comparison with many fingerprints.
 pub struct Matchers(Vec<FingerprintMatcher>);

@@ -4,6 +4,7 @@
 //! Adding an entry needs only the database. A job in `derived` makes the thumbnail afterwards, and
 //! placement pauses until that job has compared it with the review queue: see [`verdicts`].
 
+pub(crate) mod index;
 pub mod near_duplicates;
 pub mod screening;
 mod verdict;

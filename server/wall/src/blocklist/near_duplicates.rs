@@ -4,20 +4,21 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 use tilewall_base::db::{BATCH, Db, Tx, sql};
+use tilewall_pixels::Closeness;
 use tilewall_shared::api::{BlocklistId, PictureId};
 
-/// A picture and the blocklist entry of which it is a near-duplicate.
-pub(crate) type NearDuplicateMatch = (PictureId, BlocklistId);
+/// A picture, the blocklist entry of which it is a near-duplicate, and how closely it matches.
+pub(crate) type NearDuplicateMatch = (PictureId, BlocklistId, Closeness);
 
 /// Stores matches, skipping any whose picture was erased or whose blocklist entry was deleted since
 /// the comparison. The caller must have locked the pictures.
 pub(crate) async fn record(tx: &mut Tx, found: &[NearDuplicateMatch]) -> Result<()> {
-    for &(picture, block) in found {
-        let query = sql("INSERT INTO resemblances
-            SELECT p.id, b.id, 0 FROM pictures p, blocklist b
+    for &(picture, block, closeness) in found {
+        let query = sql("INSERT INTO resemblances (picture, block, excused, loose)
+            SELECT p.id, b.id, 0, ? FROM pictures p, blocklist b
             WHERE p.id = ? AND b.id = ? AND p.status <> 'erased' AND p.id <> b.picture
             ON CONFLICT DO NOTHING");
-        query.bind(picture).bind(block).run(&mut *tx).await?;
+        query.bind(closeness == Closeness::Loose).bind(picture).bind(block).run(&mut *tx).await?;
     }
     Ok(())
 }
@@ -41,10 +42,10 @@ pub async fn matched_among(db: &Db, pictures: &[PictureId]) -> Result<HashSet<Pi
     Ok(query.list(pictures.iter().copied()).all::<PictureId>(db).await?.into_iter().collect())
 }
 
-/// Returns the oldest placed pictures with an unexcused match to a blocklist entry in force.
+/// Returns the oldest placed pictures with an unexcused close match to a blocklist entry in force.
 pub async fn placed_unexcused(db: &Db, limit: usize) -> Result<Vec<PictureId>> {
     let query = sql("SELECT DISTINCT r.picture FROM resemblances r
-        WHERE r.excused = 0
+        WHERE r.excused = 0 AND r.loose = 0
             AND (SELECT in_force FROM blocklist WHERE id = r.block) = 1
             AND (SELECT status FROM pictures WHERE id = r.picture) = 'placed'
         ORDER BY r.picture LIMIT ?");

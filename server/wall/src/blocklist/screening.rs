@@ -2,27 +2,23 @@
 //! compared with the review queue, `sweeping` while all other pictures are scanned, and then
 //! `done`.
 
-use std::collections::HashMap;
-
 use anyhow::Result;
 use tilewall_base::db::{self, BATCH, Db, Executor, Tx, sql};
 use tilewall_pixels::{Fingerprints, Sketches};
 use tilewall_shared::api::{BlocklistId, PictureId};
 
 db::rows! {
-    /// A blocklist entry that has not been compared with the review queue yet.
-    pub(crate) struct UnscreenedEntry {
-        pub id: BlocklistId,
-        pub picture: PictureId,
-        pub thumbnail: Option<Fingerprints>,
-    }
-
-    #[derive(Clone)]
-    pub(crate) struct EntrySketch {
-        pub id: BlocklistId,
-        pub sketch: Sketches,
-    }
+/// A blocklist entry that has not been compared with the review queue yet.
+pub(crate) struct UnscreenedEntry {
+    pub id: BlocklistId,
+    pub picture: PictureId,
+    pub thumbnail: Option<Fingerprints>,
 }
+
+}
+
+/// A blocklist entry and the fingerprints of its picture.
+pub(crate) type EntryThumbnail = (BlocklistId, Fingerprints);
 
 pub(crate) async fn has_unscreened<'a>(on: impl Into<Executor<'a>>) -> Result<bool> {
     let query =
@@ -72,18 +68,19 @@ pub(crate) async fn start_scan(
 
 /// Returns the last picture id that the most advanced scan has reached, and the entries in that
 /// scan. Entries that are still waiting all start together once it finishes.
-pub(crate) async fn current_scan(db: &Db) -> Result<Option<(PictureId, Vec<EntrySketch>)>> {
+pub(crate) async fn current_scan(db: &Db) -> Result<Option<(PictureId, Vec<EntryThumbnail>)>> {
     let furthest = sql("SELECT MAX(swept_through) FROM blocklist WHERE screening = 'sweeping'");
     let Some(through): Option<PictureId> = furthest.one(db).await? else { return Ok(None) };
-    let query =
-        sql("SELECT id, sketch FROM blocklist WHERE screening = 'sweeping' AND swept_through = ?");
+    let query = sql(
+        "SELECT id, thumbnail FROM blocklist WHERE screening = 'sweeping' AND swept_through = ?",
+    );
     Ok(Some((through, query.bind(through).all(db).await?)))
 }
 
 /// Records that the entries' scan has reached `through`, or has finished if `through` is `None`.
 pub(crate) async fn advance_scan(
     tx: &mut Tx,
-    blocks: &[EntrySketch],
+    blocks: &[BlocklistId],
     through: Option<PictureId>,
 ) -> Result<()> {
     for blocks in blocks.chunks(BATCH) {
@@ -91,30 +88,22 @@ pub(crate) async fn advance_scan(
             Some(picture) => sql("UPDATE blocklist SET swept_through = ?").bind(picture),
             None => sql("UPDATE blocklist SET screening = 'done'"),
         };
-        query.push("WHERE id IN").list(blocks.iter().map(|block| block.id)).run(&mut *tx).await?;
+        query.push("WHERE id IN").list(blocks.iter().copied()).run(&mut *tx).await?;
     }
     Ok(())
 }
 
-/// Returns all entries' sketches. Disabled entries are included so that re-enabling one needs no
-/// new search.
-pub(crate) async fn entry_sketches(db: &Db) -> Result<Vec<EntrySketch>> {
-    sql("SELECT id, sketch FROM blocklist WHERE sketch IS NOT NULL").all(db).await
+/// Returns the id and digest of the newest entry that new pictures must be compared with.
+pub(super) async fn newest_screened(db: &Db) -> Result<Option<(BlocklistId, i64)>> {
+    let query =
+        sql("SELECT id, digest FROM blocklist WHERE sketch IS NOT NULL ORDER BY id DESC LIMIT 1");
+    query.first(db).await
 }
 
-pub(crate) async fn thumbnails(
-    db: &Db,
-    blocks: &[BlocklistId],
-) -> Result<HashMap<BlocklistId, Fingerprints>> {
-    let mut found = HashMap::new();
-    for blocks in blocks.chunks(BATCH) {
-        let query =
-            sql("SELECT id, thumbnail FROM blocklist WHERE thumbnail IS NOT NULL AND id IN");
-        found.extend(
-            query.list(blocks.iter().copied()).all::<(BlocklistId, Fingerprints)>(db).await?,
-        );
-    }
-    Ok(found)
+/// Returns the entries that new pictures must be compared with. Disabled entries are included so
+/// that re-enabling one needs no new search.
+pub(super) async fn screened_thumbnails(db: &Db) -> Result<Vec<EntryThumbnail>> {
+    sql("SELECT id, thumbnail FROM blocklist WHERE sketch IS NOT NULL").all(db).await
 }
 
 pub async fn thumbnails_in_force(db: &Db) -> Result<Vec<Fingerprints>> {

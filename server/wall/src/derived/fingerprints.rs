@@ -58,9 +58,12 @@ async fn sketch_batch(wall: &OpenWall, batch: DerivationBatch, lease: Lease) -> 
 
     let sketched =
         |id: &PictureId| Some(SketchedPicture { id: *id, sketch: sketches.get(id)?.clone() });
-    let blocks = blocklist::screening::entry_sketches(wall.db()).await?;
-    let found =
-        screening::find_matches(wall, ids.iter().filter_map(sketched).collect(), blocks).await?;
+    let waiting =
+        due.iter().filter(|(_, status, _)| matches!(status, Status::Pending | Status::Approved));
+    let waiting = HashSet::from_iter(waiting.map(|(id, ..)| *id));
+    let index = wall.blocklist_index.get(wall.db()).await?;
+    let all = Vec::from_iter(ids.iter().filter_map(sketched));
+    let found = screening::find_matches(wall, index, all, waiting).await?;
     let pending = due.iter().filter(|(_, status, _)| *status == Status::Pending);
     let pending: Vec<_> = pending.filter_map(|(id, ..)| sketched(id)).collect();
     let groups = group_near_duplicates(wall, pending).await?;

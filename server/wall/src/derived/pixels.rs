@@ -30,7 +30,7 @@ const REDUCED_HALVINGS: u8 = 2;
 pub(crate) async fn map<T: Send + 'static>(
     wall: &OpenWall,
     pictures: &[PictureId],
-    derive: fn(&ReviewImages) -> Option<T>,
+    derive: impl Fn(&ReviewImages) -> Option<T> + Clone + Send + 'static,
 ) -> Result<HashMap<PictureId, T>> {
     let mut results = HashMap::new();
     for pictures in pictures.chunks(BATCH) {
@@ -48,8 +48,10 @@ pub(crate) async fn map<T: Send + 'static>(
                 Vec::from_iter(parts.extract_if(.., |(id, _)| with_full.contains_key(id)))
             {
                 let full = with_full.remove(&id).expect("it was just found");
-                results.extend(derive_with_full(wall, id, Some(tiles), full, derive).await?);
+                results
+                    .extend(derive_with_full(wall, id, Some(tiles), full, derive.clone()).await?);
             }
+            let derive = derive.clone();
             let derive_one = move |(id, parts): (_, PictureTiles)| {
                 Some((id, derive(&parts.decode().ok()?.into())?))
             };
@@ -59,7 +61,7 @@ pub(crate) async fn map<T: Send + 'static>(
             );
         }
         for (id, full) in with_full {
-            results.extend(derive_with_full(wall, id, None, full, derive).await?);
+            results.extend(derive_with_full(wall, id, None, full, derive.clone()).await?);
         }
     }
     Ok(results)
@@ -70,7 +72,7 @@ async fn derive_with_full<T: Send + 'static>(
     id: PictureId,
     tiles: Option<PictureTiles>,
     full: FullPicture,
-    derive: fn(&ReviewImages) -> Option<T>,
+    derive: impl Fn(&ReviewImages) -> Option<T> + Clone + Send + 'static,
 ) -> Result<Option<(PictureId, T)>> {
     let mut files = Vec::new();
     for file in Vec::from_iter(review_files(full)) {

@@ -1,14 +1,15 @@
-//! Finds near-duplicates of blocked pictures, comparing sketches first and then full fingerprints.
+//! Finds near-duplicates of blocked pictures. Any picture may be a close match, which its sketch
+//! can rule out. Only pictures that are on their way to the wall are also matched loosely.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::HashSet;
 
 use anyhow::Result;
 use tilewall_base::{
-    db::{BATCH, Tx},
+    db::Tx,
     jobs::{Lease, task::run_blocking},
 };
-use tilewall_pixels::{Fingerprints, Matchers};
-use tilewall_shared::api::{BlocklistId, PictureId};
+use tilewall_pixels::{Closeness, Fingerprints};
+use tilewall_shared::api::PictureId;
 
 use super::{
     pixels,
@@ -17,12 +18,16 @@ use super::{
 use crate::{
     OpenWall,
     blocklist::{
+        index::{BlocklistIndex, index_of},
         near_duplicates::{self, NearDuplicateMatch},
-        screening::{self as blocks, UnscreenedEntry},
+        screening::{self as blocks, EntryThumbnail, UnscreenedEntry},
     },
     pictures::states,
 };
 
+/// The most waiting pictures that are read to match them loosely with a batch of new entries.
+/// Placement is paused meanwhile, so a long queue must not be read in full.
+const MAX_LOOSE_CANDIDATES: usize = 1000;
 /// How many sketches one batch of a wall scan reads. A new picture waits for at most one batch.
 const SCAN_BATCH: usize = 20_000;
 
@@ -47,14 +52,21 @@ pub(crate) async fn scan_review_queue(
         }
         tx.commit().await?;
     }
-    let sketch = |block: &UnscreenedEntry| block.thumbnail.as_ref().map(Fingerprints::sketches);
-    let sketched = |block| Some(blocks::EntrySketch { sketch: sketch(block)?, id: block.id });
-    let sketched: Vec<_> = new.iter().filter_map(sketched).collect();
-    let found =
-        find_matches(wall, sketches::pending_or_approved(wall.db()).await?, sketched).await?;
+    let entries = new.iter().filter_map(|block| Some((block.id, block.thumbnail.clone()?)));
+    let index = index_of(entries.collect()).await?;
+    let (waiting, searched) = (sketches::pending_or_approved(wall.db()).await?, index.clone());
+    let (waiting, loose) = run_blocking(move || {
+        let sketches = waiting.iter().map(|picture| &picture.sketch);
+        let likely = searched.likely_loose_matches(sketches, MAX_LOOSE_CANDIDATES);
+        let loose = HashSet::from_iter(likely.into_iter().map(|at| waiting[at].id));
+        (waiting, loose)
+    })
+    .await?;
+    let found = find_matches(wall, index, waiting, loose).await?;
     let mut tx = begin_recording(wall, &found, lease).await?;
     for block in &new {
-        blocks::start_scan(&mut tx, block.id, sketch(block)).await?;
+        let sketch = block.thumbnail.as_ref().map(Fingerprints::sketches);
+        blocks::start_scan(&mut tx, block.id, sketch).await?;
     }
     tx.commit().await
 }
@@ -63,14 +75,15 @@ pub(crate) async fn scan_review_queue(
 pub(crate) async fn scan_wall(
     wall: &OpenWall,
     after: PictureId,
-    entries: Vec<blocks::EntrySketch>,
+    entries: Vec<EntryThumbnail>,
     lease: Lease,
 ) -> Result<()> {
     let pictures = sketches::after(wall.db(), after, SCAN_BATCH).await?;
     let through = pictures.get(SCAN_BATCH - 1).map(|picture| picture.id);
-    let found = find_matches(wall, pictures, entries.clone()).await?;
+    let ids = Vec::from_iter(entries.iter().map(|(id, _)| *id));
+    let found = find_matches(wall, index_of(entries).await?, pictures, HashSet::new()).await?;
     let mut tx = begin_recording(wall, &found, lease).await?;
-    blocks::advance_scan(&mut tx, &entries, through).await?;
+    blocks::advance_scan(&mut tx, &ids, through).await?;
     tx.commit().await
 }
 
@@ -81,35 +94,35 @@ async fn begin_recording(
     lease: Lease,
 ) -> Result<Tx> {
     let mut tx = wall.db().write().await?;
-    states::lock(&mut tx, &Vec::from_iter(found.iter().map(|(picture, _)| *picture))).await?;
+    states::lock(&mut tx, &Vec::from_iter(found.iter().map(|(picture, ..)| *picture))).await?;
     lease.finish(&mut tx).await?;
     near_duplicates::record(&mut tx, found).await?;
     Ok(tx)
 }
 
+/// Finds the close matches of `pictures`, and also the loose matches of those that are in `loose`.
 pub(crate) async fn find_matches(
     wall: &OpenWall,
+    index: BlocklistIndex,
     pictures: Vec<SketchedPicture>,
-    sketched: Vec<blocks::EntrySketch>,
+    loose: HashSet<PictureId>,
 ) -> Result<Vec<NearDuplicateMatch>> {
-    let near = run_blocking(move || {
-        let near = |picture: SketchedPicture| {
-            let near = sketched.iter().filter(|block| block.sketch.is_near(&picture.sketch));
-            let near: Vec<BlocklistId> = near.map(|block| block.id).collect();
-            (!near.is_empty()).then_some((picture.id, near))
-        };
-        BTreeMap::from_iter(pictures.into_iter().filter_map(near))
+    if index.is_empty() {
+        return Ok(Vec::new());
+    }
+    let searched = index.clone();
+    let to_read = run_blocking(move || {
+        let (loosely, mut closely): (Vec<_>, Vec<_>) =
+            pictures.into_iter().partition(|picture| loose.contains(&picture.id));
+        closely.retain(|picture| searched.may_match_closely(&picture.sketch));
+        [(Closeness::Loose, loosely), (Closeness::Close, closely)]
     });
-    let near = near.await?;
-    let involved: BTreeSet<BlocklistId> = near.values().flatten().copied().collect();
-    let thumbnails = blocks::thumbnails(wall.db(), &Vec::from_iter(involved)).await?;
     let mut found = Vec::new();
-    for pictures in Vec::from_iter(near.keys().copied()).chunks(BATCH) {
-        for (picture, likeness) in pixels::map(wall, pictures, Matchers::new).await? {
-            let resembles = |block: &&BlocklistId| {
-                thumbnails.get(block).is_some_and(|thumbnail| likeness.matches(thumbnail))
-            };
-            found.extend(near[&picture].iter().filter(resembles).map(|block| (picture, *block)));
+    for (threshold, pictures) in to_read.await? {
+        let (ids, index) = (Vec::from_iter(pictures.iter().map(|it| it.id)), index.clone());
+        let matches = pixels::map(wall, &ids, move |images| Some(index.matches(images, threshold)));
+        for (picture, blocks) in matches.await? {
+            found.extend(blocks.into_iter().map(|(block, closeness)| (picture, block, closeness)));
         }
     }
     Ok(found)

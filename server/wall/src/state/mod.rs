@@ -19,11 +19,14 @@ use tilewall_base::{
     store::{Store, cache::DiskCache},
 };
 
+use crate::blocklist::index::BlocklistIndexCache;
+
 /// The wall that a command, request or job works on.
 pub struct OpenWall {
     pub backend: Backend,
     pub live_settings: LiveSettings,
     pub sketch_cache: SketchCache,
+    pub(crate) blocklist_index: BlocklistIndexCache,
     /// The cache of tiles from a remote store. It is off until the background jobs start.
     pub(crate) disk_cache: Arc<DiskCache>,
     pub(crate) generations: Arc<Generations>,
@@ -44,8 +47,15 @@ impl OpenWall {
                 "--kind was ignored, because this wall exists already; change its kind in the panel's Settings"
             ));
         }
-        let (sketch_cache, generations) = Default::default();
-        Ok(Arc::new(Self { backend, live_settings, sketch_cache, disk_cache, generations }))
+        let (sketch_cache, blocklist_index, generations) = Default::default();
+        Ok(Arc::new(Self {
+            backend,
+            live_settings,
+            sketch_cache,
+            blocklist_index,
+            disk_cache,
+            generations,
+        }))
     }
 
     /// Returns the current settings. Call it each time, because an admin may change them.

@@ -8,7 +8,7 @@ use std::{
 use tilewall_moderation::intake::decoding;
 use tilewall_pixels::digest;
 use tilewall_pixels::{
-    Fingerprints, Matchers, ReviewImages, Sketches,
+    Closeness, FingerprintIndex, Fingerprints, ReviewImages, Sketches,
     decode::{Cropping, Decoded, Decoder, PictureRequest, Sizing},
 };
 use tilewall_shared::{
@@ -44,7 +44,7 @@ pub(crate) struct FileLoader {
     settings: Settings,
     reported_reducing: Once,
     known: KnownFiles,
-    blocked: Vec<(Sketches, Fingerprints)>,
+    blocked: FingerprintIndex<()>,
     observer: Arc<dyn ImportObserver>,
     tally: Mutex<ImportTally>,
     updates: Mutex<Vec<FileUpdate>>,
@@ -85,7 +85,7 @@ impl FileLoader {
             settings,
             reported_reducing: Once::new(),
             known,
-            blocked: blocked.into_iter().map(|it| (it.sketches(), it)).collect(),
+            blocked: FingerprintIndex::new(blocked.into_iter().map(|it| ((), it))),
             observer,
             tally: Mutex::default(),
             updates: Mutex::default(),
@@ -120,12 +120,10 @@ impl FileLoader {
         std::mem::take(&mut self.updates.lock().unwrap())
     }
 
+    /// Only a close match fails a file. A loose one may be wrong, and no person would check it.
     fn resembles_blocked(&self, images: &ReviewImages, sketches: Option<&Sketches>) -> bool {
-        let Some(sketch) = sketches else { return false };
-        let mut near =
-            self.blocked.iter().filter(|(blocked, _)| blocked.is_near(sketch)).peekable();
-        near.peek().is_some()
-            && Matchers::new(images).is_some_and(|it| near.any(|(_, blocked)| it.matches(blocked)))
+        sketches.is_some_and(|sketches| self.blocked.may_match_closely(sketches))
+            && !self.blocked.matches(images, Closeness::Close).is_empty()
     }
 
     /// Tells the observer, once, that a large photo is being reduced to its tiles.

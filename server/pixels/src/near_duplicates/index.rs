@@ -1,0 +1,107 @@
+//! Searches many fingerprints, such as a blocklist's, for those that a picture matches.
+
+use std::{cmp::Reverse, collections::BTreeMap};
+
+use super::{
+    Fingerprint, FingerprintMatcher, Fingerprints, ReviewImages, Sketch, Sketches,
+    outline::{self, Outline, Probe, Similarity},
+    photograph::{self, Photograph},
+};
+
+/// A stored sketch is worth a look if its outline is this similar to that of a window of a
+/// fingerprint. About one unrelated photograph in 150 is.
+const MIN_SKETCH_SIMILARITY: Similarity = outline::similarity(0.9);
+
+/// How closely a picture matches a fingerprint.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Closeness {
+    /// It differs only as a resized or re-encoded copy would.
+    Close,
+    /// It is a photograph that may also have been flipped, turned, zoomed or recoloured.
+    Loose,
+}
+
+/// The fingerprints of many pictures, each under a key. It holds about 450 bytes for each view.
+pub struct FingerprintIndex<K> {
+    views: Vec<(K, Fingerprint)>,
+    /// The views' sketches and outlines are stored apart, because a search reads all of them.
+    sketches: Vec<Sketch>,
+    outlines: Vec<Outline>,
+}
+
+impl<K: Copy + Ord> FingerprintIndex<K> {
+    pub fn new(pictures: impl IntoIterator<Item = (K, Fingerprints)>) -> Self {
+        let with_key = |(key, all): (K, Fingerprints)| all.0.into_iter().map(move |it| (key, it));
+        let mut views = Vec::from_iter(pictures.into_iter().flat_map(with_key));
+        views.shrink_to_fit();
+        let sketches = views.iter().map(|(_, view)| view.sketch()).collect();
+        let outlines =
+            views.iter().map(|(_, view)| photograph::central_outline(&view.luma())).collect();
+        Self { views, sketches, outlines }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.views.is_empty()
+    }
+
+    /// Returns whether a picture with these sketches could be a close match. `false` rules it out.
+    pub fn may_match_closely(&self, sketches: &Sketches) -> bool {
+        sketches.0.iter().any(|one| self.sketches.iter().any(|other| one.is_near(other)))
+    }
+
+    /// Returns the positions of up to `limit` of the `pictures` that are most likely to be loose
+    /// matches, so that only those need to be read.
+    pub fn likely_loose_matches<'a>(
+        &self,
+        pictures: impl Iterator<Item = &'a Sketches>,
+        limit: usize,
+    ) -> Vec<usize> {
+        let (positions, outlines): (Vec<usize>, Vec<Outline>) = pictures
+            .enumerate()
+            .flat_map(|(at, all)| all.0.iter().map(move |it| (at, Outline::of_means(it.luma()))))
+            .unzip();
+        let mut best = BTreeMap::new();
+        for (_, view) in self.views.iter().take_while(|_| !outlines.is_empty()) {
+            let luma = view.luma();
+            let probe = Probe::new(|shown| Outline::of(&luma, shown));
+            for (similarity, at) in probe.search(&outlines, MIN_SKETCH_SIMILARITY, limit) {
+                let best = best.entry(positions[at]).or_insert(similarity);
+                *best = similarity.max(*best);
+            }
+        }
+        let mut best = Vec::from_iter(best);
+        best.sort_by_key(|(_, similarity)| Reverse(*similarity));
+        best.into_iter().take(limit).map(|(position, _)| position).collect()
+    }
+
+    /// Returns the keys that a picture matches at least as closely as `threshold`.
+    pub fn matches(&self, images: &ReviewImages, threshold: Closeness) -> BTreeMap<K, Closeness> {
+        let (mut found, mut photographs) = (BTreeMap::new(), Vec::<Photograph>::new());
+        for view in images.views() {
+            let Some((fingerprint, background)) = Fingerprint::with_background(&view) else {
+                continue;
+            };
+            let sketch = fingerprint.sketch();
+            let near = self.sketches.iter().zip(&self.views).filter(|it| it.0.is_near(&sketch));
+            let near = Vec::from_iter(near.map(|(_, view)| view));
+            if !near.is_empty()
+                && let Some(matcher) = FingerprintMatcher::new(&view)
+            {
+                let close = near.into_iter().filter(|(_, other)| matcher.matches(other));
+                found.extend(close.map(|(key, _)| (*key, Closeness::Close)));
+            }
+            if threshold == Closeness::Loose
+                && !photographs.iter().any(|earlier| earlier.is_repeated_by(&fingerprint))
+            {
+                photographs.extend(Photograph::new(&view, fingerprint, background));
+            }
+        }
+        for at in photograph::find_originals(&photographs, &self.outlines, |at| &self.views[at].1) {
+            found.entry(self.views[at].0).or_insert(Closeness::Loose);
+        }
+        found
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -58,6 +58,8 @@ export class WallPage {
   readonly entries: Locator;
   readonly gallery: Locator;
   readonly fullScreen: Locator;
+  /** The strip of the newest pictures. */
+  readonly arrivals: Locator;
   /** The path and query of each chunk that has been asked for. */
   readonly chunks: string[] = [];
 
@@ -68,6 +70,7 @@ export class WallPage {
     this.entries = page.locator(".listing").getByRole("listitem").getByRole("button");
     this.gallery = page.locator(".listing.gallery");
     this.fullScreen = page.getByRole("dialog", { name: "Full-screen picture" });
+    this.arrivals = page.getByRole("group", { name: "Latest arrivals" });
     page.on("request", (request) => {
       const chunk = /\/chunks\/.*/.exec(request.url());
       if (chunk) this.chunks.push(chunk[0]);

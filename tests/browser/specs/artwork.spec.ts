@@ -49,7 +49,7 @@ test("a covered wall opens whole, tints what is placed, and shows a picture as i
   await expectColour(wall, 52, 22, tinted(BLUE));
   await server.api(`/api/moderation/landmarks/${logo.id}`, undefined, "PUT");
   await expectColour(wall, 52, 22, GREY);
-  await expect(wall.button(`Picture ${logo.id}`)).toBeInViewport({ ratio: 0.95 });
+  await expect(page.locator(".landmark", { hasText: `Picture ${logo.id}` })).toBeInViewport({ ratio: 0.95 });
   await wall.open("/t/15/12");
   await expectColour(wall, 15.5, 12.5, GREY);
   await wall.open("/embed");
@@ -154,7 +154,7 @@ test("landmarks are named from afar without overlapping, lead to their picture, 
   await expectAccessible(page);
   await server.decide([town.id], "remove");
   await expect(markers).toHaveText(["Pier", "Lighthouse"]);
-  await wall.button("Lighthouse").click();
+  await markers.getByText("Lighthouse").click();
   await expect(wall.details).toContainText("Lighthouse");
   await expect(markers).toHaveCount(0);
 });

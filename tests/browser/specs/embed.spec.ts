@@ -7,13 +7,13 @@ import { expectNear, middleOf, type Region } from "../pages/wall";
 import { PHONE } from "../support/accessibility";
 import { withFiles } from "../support/files";
 import { expect, test } from "../support/fixtures";
-import { flat, RED } from "../support/pictures";
+import { type Colour, difference, flat, RED } from "../support/pictures";
 import type { Server } from "../support/server";
 import { Fingers } from "../support/touch";
 
 /** Opens a long page of another site, with embeds at its top. */
-async function inArticle(page: Page, server: Server, embeds: string[], then: () => Promise<void>): Promise<void> {
-  const frames = embeds.map((address) => `<iframe src="${server.url}${address}" width="350" height="300"></iframe>`);
+async function inArticle(page: Page, server: Server, embeds: string[], then: () => Promise<void>, attributes = ""): Promise<void> {
+  const frames = embeds.map((address) => `<iframe src="${server.url}${address}" width="350" height="300" ${attributes}></iframe>`);
   const html = `<!doctype html><meta name="viewport" content="width=device-width">${frames.join("")}<div style="height:3000px"></div>`;
   await writeFile(path.join(server.folder, "article.html"), html);
   await withFiles(server.folder, (origin) => page.goto(`${origin}/article.html`).then(then));
@@ -61,6 +61,32 @@ test("seven embeds on one page all show, and all follow the wall", async ({ page
     await server.correct(id, { caption: "Ships" });
     for (const frame of frames) await expect(frame.getByText("Ships")).toBeVisible();
   });
+});
+
+test("an embed works in a sandbox, and offers its link's address if it may not open a tab", async ({ context, page, server }) => {
+  const { id } = await server.place(flat(RED), { caption: "Boats" });
+  const [frame, address] = [page.locator("iframe").contentFrame(), `${server.url}/p/${id}`];
+  const blocked: string[] = [];
+  page.on("console", (message) => void (message.text().includes("CORS") && blocked.push(message.text())));
+  await inArticle(page, server, [`/embed/p/${id}#?secret=abc`], async () => {
+    const middle = await frame.locator("canvas[data-view]").evaluate((canvas: HTMLCanvasElement) => [
+      ...canvas.getContext("2d")!.getImageData(canvas.width / 2, canvas.height / 2, 1, 1).data,
+    ]);
+    expect(difference(middle as Colour, RED)).toBeLessThan(8);
+    await server.correct(id, { caption: "Ships" });
+    await frame.getByRole("link", { name: "Ships" }).click();
+    await expect(frame.getByRole("dialog")).toContainText(address);
+    await frame.getByRole("button", { name: "Copy link" }).click();
+    await expect(frame.getByText("Copied")).toBeVisible();
+    await page.keyboard.press("Escape");
+    await frame.locator("canvas.canvas").click();
+    await expect(frame.locator(".slide.current img")).toBeVisible();
+  }, 'sandbox="allow-scripts"');
+  await inArticle(page, server, [`/embed/p/${id}`], async () => {
+    const [tab] = await Promise.all([context.waitForEvent("page"), frame.getByRole("link", { name: "Ships" }).click()]);
+    await expect(tab).toHaveURL(address);
+  }, 'sandbox="allow-scripts allow-popups"');
+  expect(blocked).toEqual([]);
 });
 
 test.describe("on a phone", () => {

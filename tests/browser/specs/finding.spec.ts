@@ -73,11 +73,52 @@ test("the newest pictures are listed first, as they come", async ({ server, wall
   await expect(wall.entries).toHaveText(["Second", "First"]);
 });
 
-test("a link to a picture that is not there says so, and shows the wall", async ({ page, server, wall }) => {
+test("a link to a picture that is not public shows the wall, and opens the picture when it arrives", async ({ context, page, server, wall }) => {
   const picture = await server.place(flat(RED));
-  await page.goto(`/p/${picture.id + 1}`);
-  await expect(page.getByText("That picture is not on the wall.")).toBeVisible();
+  const { id } = await server.upload(pattern(1), { caption: "At last" });
+  const [notice, embed] = [page.getByText("This picture may be on its way"), await context.newPage()];
+  await wall.open(`/p/${id + 1}`);
+  await expect(notice).toBeVisible();
+  await page.keyboard.press("Escape");
+  await expect(notice).toBeHidden();
+  await expect(page).toHaveURL("/");
+
+  await embed.goto(`/embed/p/${id}`);
+  await expect(embed.getByText("This picture may be on its way")).toBeVisible();
+  await page.goto(`/p/${id}`);
+  await expect(notice).toBeVisible();
   expect(await wall.colourAt(middleOf(picture))).toEqual(RED);
+  await server.decide([id], "approve");
+  await expect(wall.details).toContainText("At last");
+  await expect(notice).toBeHidden();
+  await expect(embed.getByRole("link", { name: "At last" })).toBeVisible();
+  await expect(embed.locator("canvas.canvas")).toBeVisible();
+
+  await server.decide([id], "remove");
+  await page.goto(`/p/${id}`);
+  await expect(page.getByText("That picture was taken down.")).toBeVisible();
+  await expect(notice).toBeHidden();
+});
+
+test("a search and a moment of history can be shared, unless the wall is private", async ({ page, server, wall }) => {
+  const { id, placed_at } = await server.place(flat(RED), { caption: "Red boat" });
+  await server.place(pattern(1));
+  await page.addInitScript(() => {
+    navigator.share = (data) => Promise.resolve(void (document.body.dataset.shared = data?.url));
+  });
+  await wall.open(`/?at=${placed_at}-${id}`);
+  await wall.button("Share this moment").click();
+  await expect(page.locator("body")).toHaveAttribute("data-shared", `${server.url}/?at=${placed_at}-${id}`);
+  await wall.open();
+  await wall.search.fill("red boat");
+  await wall.button("Share this search").click();
+  await expect(page.locator("body")).toHaveAttribute("data-shared", `${server.url}/?q=red%20boat`);
+
+  await server.api("/api/admin/settings", { access: "link" }, "PATCH");
+  await page.goto((await server.api<{ link: string }>("/api/admin/access")).link);
+  await wall.search.fill("red boat");
+  await expect(wall.entries).toHaveText(["Red boat"]);
+  await expect(wall.button("Share this search")).toHaveCount(0);
 });
 
 testOnFullWall("a tile's link opens on it, and Escape closes its details", async ({ page, wall }) => {

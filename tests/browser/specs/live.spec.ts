@@ -123,3 +123,30 @@ test("a browser that is refused a stream polls, through any cache", async ({ pag
   await expectDrawn(wall, await server.place(flat(BLUE)), BLUE);
   await expect(page.getByText("The server cannot be reached")).toBeHidden();
 });
+
+test("the strip gains arrivals, leads to them, and loses what is taken down", async ({ page, server, wall }) => {
+  const titles = () => wall.arrivals.getByRole("button").evaluateAll((buttons) => buttons.map((button) => button.ariaLabel));
+  const first = await server.place(flat(RED), { caption: "First" });
+  await wall.open();
+  await expect.poll(titles).toEqual(["First"]);
+  await wall.search.focus();
+  const second = await server.place(flat(BLUE), { caption: "Second" });
+  await expect.poll(titles).toEqual(["Second", "First"]);
+  await expect(wall.search).toBeFocused();
+  await wall.arrivals.getByRole("button", { name: "Second" }).click();
+  await expect(page).toHaveURL(`/p/${second.id}`);
+  await expect(wall.details.getByRole("link", { name: "Add yours nearby" })).toHaveAttribute("href", `/add?near=${second.x},${second.y}`);
+  await page.keyboard.press("Escape");
+
+  await wall.arrivals.getByRole("button", { name: "First" }).focus();
+  await server.decide([first.id], "remove");
+  await expect.poll(titles).toEqual(["Second"]);
+  await expect(wall.arrivals).toBeFocused();
+  await wall.button("The wall's history").click();
+  await expect(wall.arrivals).toBeHidden();
+
+  await wall.open(`/p/${second.id}`);
+  await server.api("/api/admin/settings", { kind: "collection" }, "PATCH");
+  await expect(page.locator(".arrivals")).toHaveAttribute("hidden");
+  await expect(page.getByRole("link", { name: "Add yours nearby" })).toHaveCount(0);
+});

@@ -36,7 +36,7 @@ pub fn welcome_card(viewer: Viewer, arrivals: AnyView) -> AnyView {
         <section class="plaque floating" aria-label=words::WELCOME>
             <p class="welcome description" dir="auto">{reactive_view(description)}</p>
             <div class="welcome panel-close">{icon_button(icon::CLOSE, words::CLOSE_WELCOME, dismiss_welcome)}</div>
-            <div class="activity">{picture_counter(viewer, true)}{arrivals}</div>
+            <div class="plaque-status">{picture_counter(viewer, true)}{arrivals}</div>
             <div class="welcome why-not">{uploads_notice()}</div>
             <div class="welcome join-in">
                 {reactive_view(add)}

@@ -1,6 +1,7 @@
 """What it costs to get pictures onto the wall."""
 
 import json
+import random
 import sqlite3
 import statistics
 import time
@@ -64,11 +65,24 @@ def grid_scan() -> float:
         return (time.process_time() - began) / 20
 
 
-def placing(data: Path) -> float:
+def wish_near(data: Path, ids: list[int]) -> None:
+    """Makes every other picture name one of the newest 1,000, which are at the edge, and the rest name any picture."""
+    newest = query(data, "SELECT x, y FROM pictures WHERE status = 'placed' ORDER BY placed_at DESC, id DESC LIMIT 1000")
+    rng, first_free = random.Random(1), min(ids)
+    with closing(sqlite3.connect(data / "wall.sqlite")) as db, db:
+        for picture in ids:
+            anywhere = "SELECT x, y FROM pictures WHERE id <= ? AND x IS NOT NULL ORDER BY id DESC LIMIT 1"
+            tile = rng.choice(newest) if picture % 2 else db.execute(anywhere, [rng.randrange(1, first_free)]).fetchone()
+            db.execute("INSERT INTO placement_wishes (picture, near_x, near_y) VALUES (?, ?, ?)", [picture, *tile])
+
+
+def placing(data: Path, near: bool = False) -> float:
     """The server's CPU seconds for placing one of 10,000 approved tiles. Leases keep the other jobs out of the figure."""
     room = ("--capacity", "1000000000")
     tilewall(data, "import", "--again", "--pending", walls.real_files(), *room)
     ids = [row[0] for row in query(data, "SELECT id FROM pictures WHERE status = 'pending'")]
+    if near:
+        wish_near(data, ids)
     for name in {"pyramid", "packer", "compactor", *(f"queue/{picture // 2048}" for picture in ids)}:
         query(data, "INSERT OR REPLACE INTO leases VALUES (?, 0, 0, ?)", name, FOREVER_MS)
     with serve(data, *room) as server:
@@ -96,6 +110,10 @@ def placement(tiles: int) -> Iterator[Row]:
     yield Row(
         "Placement, large wall over small", f"{large * 1e6:.1f} µs: {large / small:.2f}×", "at most 1.5×", large / small <= 1.5
     )
+    small = statistics.median(placing(walls.generated("small", 10_000), near=True) for _ in range(3))
+    large = statistics.median(placing(walls.large(tiles), near=True) for _ in range(3))
+    measured = f"{large * 1e6:.1f} and {small * 1e6:.1f} µs: {large / small:.2f}×"
+    yield Row("Placement with `near`, large wall over small", measured, "at most 1.5×", large / small <= 1.5)
 
 
 def importing(_tiles: int) -> Iterator[Row]:

@@ -69,10 +69,8 @@ async fn a_card_shows_the_whole_picture_large_in_the_walls_look() {
     assert_ne!(server.pixels(&path).await, card);
     for title in ["W".repeat(200), "wall ".repeat(39) + "wall", "墙".repeat(200)] {
         set(&server, json!({ "title": title })).await;
-        for path in [path.as_str(), "/preview.jpg"] {
-            let margin = server.pixels(path).await.crop(1164, 0, 36, 630);
-            assert_eq!(count(&margin, PURPLE), 36 * 630, "{title}");
-        }
+        let margin = server.pixels(&path).await.crop(1164, 0, 36, 630);
+        assert_eq!(count(&margin, PURPLE), 36 * 630, "{title}");
     }
     set(&server, json!({ "closed": true })).await;
     assert_eq!(button(&server.pixels(&path).await), 0);

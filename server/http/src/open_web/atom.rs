@@ -34,10 +34,12 @@ struct Feed {
 #[derive(Template)]
 #[template(
     ext = "html",
-    source = r#"<a href="{{ page }}"><img src="{{ image }}" width="{{ width }}" height="{{ height }}" alt="{{ title }}"></a>"#
+    source = r#"<a href="{{ page }}"><img src="{{ image }}" width="{{ width }}" height="{{ height }}" alt="{{ label }}"></a>"#
 )]
 struct Entry {
     title: String,
+    /// The picture's number. The caption is kept out of the HTML, which some readers unescape twice.
+    label: String,
     page: String,
     image: String,
     width: u32,
@@ -50,13 +52,15 @@ struct Entry {
 impl Entry {
     fn new(picture: Picture, site: &Site, origin: &str) -> Self {
         let (id, (width, height)) = (picture.id, reduced_to(picture.image_size(), IMAGE_SIDE));
+        let label = site.languages[0].format(Untitled { id });
         Self {
             page: format!("{origin}/p/{id}"),
             image: format!("{origin}{}", picture.rendition_path(IMAGE_SIDE)),
             width,
             height,
             placed: timestamp(picture.placed_at.unwrap_or(picture.created_at)),
-            title: picture.caption.unwrap_or_else(|| site.languages[0].format(Untitled { id })),
+            title: picture.caption.unwrap_or_else(|| label.clone()),
+            label,
             author: picture.author,
             licence: picture.licence,
         }

@@ -7,8 +7,6 @@ use tilewall_pixels::Raster;
 use tilewall_shared::colour::Colour;
 use unicode_segmentation::UnicodeSegmentation;
 
-/// More characters than any box can show.
-const MAX_CHARACTERS: usize = 160;
 const SPACE_EMS: f32 = 0.26;
 /// Chinese, Japanese and Korean begin here in Unicode. A line may break before any of their letters.
 const FIRST_EAST_ASIAN: char = '\u{2e80}';
@@ -43,13 +41,16 @@ impl Paragraph {
     fn fit_one(text: &str, TextBox { width, height, font_sizes }: &TextBox) -> Option<Self> {
         let line_ems = |font_size: u32| *width as f32 / font_size as f32;
         let smallest = *font_sizes.start();
-        let words = words(text, line_ems(smallest))?;
+        let words = words(text, line_ems(smallest), height / line_height(smallest))?;
         let fits = |&font_size: &u32| {
             words.iter().all(|word| word.ems <= line_ems(font_size))
                 && wrap(&words, line_ems(font_size)).len() as u32 * line_height(font_size)
                     <= *height
         };
-        let font_size = font_sizes.clone().rev().find(fits).unwrap_or(smallest);
+        let largest = font_sizes.clone().rev().find(fits).unwrap_or(smallest);
+        // A slightly smaller size is better than a last line with one short word.
+        let sizes = (smallest.max(largest * 85 / 100)..=largest).rev();
+        let font_size = sizes.min_by_key(|size| wrap(&words, line_ems(*size)).len())?;
         let mut lines = wrap(&words, line_ems(font_size));
         let max_lines = (height / line_height(font_size)) as usize;
         if lines.len() > max_lines {
@@ -79,12 +80,12 @@ fn line_height(font_size: u32) -> u32 {
     font_size * 118 / 100
 }
 
-/// Splits a text into words of at most `max_ems`. Returns `None` if the fonts lack one of its
-/// letters, since the rest would be misleading.
-fn words(text: &str, max_ems: f32) -> Option<Vec<Word>> {
+/// Splits a text into words of at most `max_ems`, and stops once they overflow `max_lines` lines.
+/// Returns `None` if the fonts lack one of the letters, since the rest would be misleading.
+fn words(text: &str, max_ems: f32, max_lines: u32) -> Option<Vec<Word>> {
     let text = text.replace(char::is_control, " ");
-    let kept: String = text.graphemes(true).take(MAX_CHARACTERS).filter(|it| is_kept(it)).collect();
-    let mut words = Vec::new();
+    let kept: String = text.graphemes(true).filter(|it| is_kept(it)).collect();
+    let (mut words, mut ems_left) = (Vec::new(), max_ems * max_lines as f32);
     for spaced in kept.split_whitespace() {
         let mut parts: Vec<String> = Vec::new();
         for character in spaced.graphemes(true) {
@@ -97,7 +98,11 @@ fn words(text: &str, max_ems: f32) -> Option<Vec<Word>> {
         }
         let mut follows_space = true;
         for part in parts {
+            if ems_left < 0.0 {
+                return Some(words);
+            }
             let ems = Raster::text_width(&part)?;
+            ems_left -= ems;
             // A word that is too long is cut into equal pieces, whose widths are estimated.
             let characters = Vec::from_iter(part.graphemes(true));
             let average = ems / characters.len() as f32;

@@ -121,7 +121,7 @@ impl ImageCache {
             // The cell shows the middle square, so the short side must fill it.
             let (width, height) = picture.image_size();
             let side = grid.cell_side() * width.max(height) / width.min(height);
-            sources.push(self.read_source(picture, side.min(2 * grid.cell_side())).await?);
+            sources.push(self.read_source(picture, side.min(4 * grid.cell_side())).await?);
         }
         Ok(sources)
     }

@@ -13,8 +13,8 @@ const BACKGROUND_TOLERANCE: u8 = 8;
 /// The number of adjacent luma values that count as one tone.
 const TONE_WIDTH: usize = 6;
 /// The share of a drawing's foreground that its two commonest tones cover, at least. Much less is
-/// needed on a plain background, which few photographs have.
-const MIN_SHARE_ON_PLAIN_BACKGROUND: f32 = 0.3;
+/// needed on plain white, which is what transparency becomes in a JPEG and few photographs have.
+const MIN_SHARE_ON_WHITE: f32 = 0.3;
 const MIN_SHARE: f32 = 0.7;
 
 /// Takes the colour and the luma of [`SIDE`] × [`SIDE`] cells.
@@ -33,7 +33,8 @@ pub(super) fn is_drawing(cells: &[MeanRgba], luma: &[f32]) -> bool {
     let middle = edge.len() / 2;
     let background = *edge.select_nth_unstable(middle).1;
     let plain = edge.iter().filter(|it| it.abs_diff(background) <= BACKGROUND_TOLERANCE).count();
-    let needed = if plain >= middle { MIN_SHARE_ON_PLAIN_BACKGROUND } else { MIN_SHARE };
+    let is_on_white = plain >= middle && background >= u8::MAX - BACKGROUND_TOLERANCE;
+    let needed = if is_on_white { MIN_SHARE_ON_WHITE } else { MIN_SHARE };
 
     let reach = 2 * BACKGROUND_TOLERANCE;
     histogram[background.saturating_sub(reach).into()..=background.saturating_add(reach).into()]

@@ -16,6 +16,7 @@ const LUMA_LEN: usize = LUMA_SIDE * LUMA_SIDE;
 const LEN: usize = LUMA_LEN + 2 * CHROMA_SIDE * CHROMA_SIDE;
 /// A fingerprint is flat if all values in each plane are within this distance of its first value.
 const FLAT_TOLERANCE: u8 = 5;
+const SAME_VIEW_TOLERANCE: u8 = 6;
 
 /// The mean of a cell of pixels: premultiplied red, green and blue (0 to 255), and alpha (0 to 1).
 pub(crate) type MeanRgba = [f32; 4];
@@ -53,6 +54,12 @@ impl Fingerprint {
     pub(crate) fn sketch(&self) -> Sketch {
         let [luma, blue, red] = self.planes();
         Sketch::of(luma, [blue, red])
+    }
+
+    /// Returns whether two views of a picture show the same, as its tiles and the centre of its
+    /// full picture often do.
+    pub(super) fn is_same_view(&self, other: &Self) -> bool {
+        self.0.iter().zip(&other.0).all(|(one, other)| one.abs_diff(*other) <= SAME_VIEW_TOLERANCE)
     }
 
     pub(super) fn luma(&self) -> Plane {

@@ -27,17 +27,23 @@ pub struct FingerprintIndex<K> {
     /// The views' sketches and outlines are stored apart, because a search reads all of them.
     sketches: Vec<Sketch>,
     outlines: Vec<Outline>,
+    /// The position in `views` of each outline. A view that repeats another of its picture has none.
+    outlined: Vec<usize>,
 }
 
 impl<K: Copy + Ord> FingerprintIndex<K> {
     pub fn new(pictures: impl IntoIterator<Item = (K, Fingerprints)>) -> Self {
-        let with_key = |(key, all): (K, Fingerprints)| all.0.into_iter().map(move |it| (key, it));
-        let mut views = Vec::from_iter(pictures.into_iter().flat_map(with_key));
+        let (mut views, mut outlined) = (Vec::new(), Vec::new());
+        for (key, Fingerprints(all)) in pictures {
+            let is_new = |at: &usize| !all[..*at].iter().any(|it| it.is_same_view(&all[*at]));
+            outlined.extend((0..all.len()).filter(is_new).map(|at| views.len() + at));
+            views.extend(all.into_iter().map(|view| (key, view)));
+        }
         views.shrink_to_fit();
         let sketches = views.iter().map(|(_, view)| view.sketch()).collect();
-        let outlines =
-            views.iter().map(|(_, view)| photograph::central_outline(&view.luma())).collect();
-        Self { views, sketches, outlines }
+        let outline = |at: &usize| photograph::central_outline(&views[*at].1.luma());
+        let outlines = outlined.iter().map(outline).collect();
+        Self { views, sketches, outlines, outlined }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -61,8 +67,8 @@ impl<K: Copy + Ord> FingerprintIndex<K> {
             .flat_map(|(at, all)| all.0.iter().map(move |it| (at, Outline::of_means(it.luma()))))
             .unzip();
         let mut best = BTreeMap::new();
-        for (_, view) in self.views.iter().take_while(|_| !outlines.is_empty()) {
-            let luma = view.luma();
+        for &view in self.outlined.iter().take_while(|_| !outlines.is_empty()) {
+            let luma = self.views[view].1.luma();
             let probe = Probe::new(|shown| Outline::of(&luma, shown));
             for (similarity, at) in probe.search(&outlines, MIN_SKETCH_SIMILARITY, limit) {
                 let best = best.entry(positions[at]).or_insert(similarity);
@@ -76,7 +82,7 @@ impl<K: Copy + Ord> FingerprintIndex<K> {
 
     /// Returns the keys that a picture matches at least as closely as `threshold`.
     pub fn matches(&self, images: &ReviewImages, threshold: Closeness) -> BTreeMap<K, Closeness> {
-        let (mut found, mut photographs) = (BTreeMap::new(), Vec::<Photograph>::new());
+        let (mut found, mut photographs, mut seen) = (BTreeMap::new(), Vec::new(), Vec::new());
         for view in images.views() {
             let Some((fingerprint, background)) = Fingerprint::with_background(&view) else {
                 continue;
@@ -90,14 +96,15 @@ impl<K: Copy + Ord> FingerprintIndex<K> {
                 let close = near.into_iter().filter(|(_, other)| matcher.matches(other));
                 found.extend(close.map(|(key, _)| (*key, Closeness::Close)));
             }
-            if threshold == Closeness::Loose
-                && !photographs.iter().any(|earlier| earlier.is_repeated_by(&fingerprint))
+            if threshold == Closeness::Loose && !seen.iter().any(|it| fingerprint.is_same_view(it))
             {
-                photographs.extend(Photograph::new(&view, fingerprint, background));
+                photographs.extend(Photograph::new(&view, &fingerprint, background));
+                seen.push(fingerprint);
             }
         }
-        for at in photograph::find_originals(&photographs, &self.outlines, |at| &self.views[at].1) {
-            found.entry(self.views[at].0).or_insert(Closeness::Loose);
+        let original = |at: usize| &self.views[self.outlined[at]];
+        for at in photograph::find_originals(&photographs, &self.outlines, |at| &original(at).1) {
+            found.entry(original(at).0).or_insert(Closeness::Loose);
         }
         found
     }

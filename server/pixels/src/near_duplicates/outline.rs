@@ -47,8 +47,10 @@ const FINE_GRIDS: [(f32, u8, f32); 6] = [
 ];
 /// The [`LANES`] windows or fewer that the first pass tries.
 const COARSE_GRIDS: [(f32, u8, f32); 2] = [(0.81, 3, 0.095), (1.0, 2, 0.03)];
-/// The first pass keeps one outline in this many, and at least [`MIN_SHORTLIST`].
+/// The first pass keeps one outline in this many, but at most [`SHORTLIST_PER_RESULT`] for each
+/// result that is wanted, and at least [`MIN_SHORTLIST`].
 const SHORTLIST_RATIO: usize = 10;
+const SHORTLIST_PER_RESULT: usize = 21;
 const MIN_SHORTLIST: usize = 300;
 
 /// The cosine of two outlines, multiplied by the square of [`UNIT`].
@@ -187,7 +189,8 @@ impl Probe {
     ) -> Vec<(Similarity, usize)> {
         let coarse = outlines.iter().map(|outline| self.coarse.best_similarity(outline));
         let mut found = Vec::from_iter(coarse.zip(0..));
-        keep_best(&mut found, (outlines.len() / SHORTLIST_RATIO).max(MIN_SHORTLIST));
+        let shortlist = (outlines.len() / SHORTLIST_RATIO).min(count * SHORTLIST_PER_RESULT);
+        keep_best(&mut found, shortlist.max(MIN_SHORTLIST));
         for (similarity, index) in &mut found {
             let each = self.fine.iter().map(|group| group.best_similarity(&outlines[*index]));
             *similarity = each.fold(0, i16::max);

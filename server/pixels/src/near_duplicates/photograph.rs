@@ -24,8 +24,6 @@ const ALIGNED: usize = 32;
 /// The least correlation of detail in a loose match. Against 10,000 originals, 0.7 flags five times
 /// as many unrelated photographs, and 0.8 starts to miss copies that were brightened a lot.
 const MIN_CORRELATION: f32 = 0.75;
-/// Two views of one picture are the same if no value of their fingerprints differs by more.
-const SAME_VIEW_TOLERANCE: u8 = 4;
 
 /// Returns the outline by which an original is found.
 pub(super) fn central_outline(original: &Plane) -> Outline {
@@ -34,7 +32,6 @@ pub(super) fn central_outline(original: &Plane) -> Outline {
 
 /// One view of a picture, prepared for loose matching.
 pub(super) struct Photograph {
-    fingerprint: Fingerprint,
     probe: Probe,
     luma: Vec<f32>,
     /// Its detail at the scale of an original of the same size, and of one that it is a zoom of.
@@ -43,7 +40,7 @@ pub(super) struct Photograph {
 
 impl Photograph {
     /// Returns `None` for a drawing. `background` is the grey level that the fingerprint was made on.
-    pub(super) fn new(view: &Raster, fingerprint: Fingerprint, background: f32) -> Option<Self> {
+    pub(super) fn new(view: &Raster, fingerprint: &Fingerprint, background: f32) -> Option<Self> {
         let cells = cell_means(view, detail::SIDE);
         let colours = flatten_to_ycbcr(&cells, background);
         let luma = Vec::from_iter(colours.into_iter().map(|[luma, ..]| luma));
@@ -52,13 +49,7 @@ impl Photograph {
         }
         let plane = fingerprint.luma();
         let probe = Probe::new(|shown| Outline::of(&plane, CENTRE.seen_through(shown)));
-        Some(Self { fingerprint, probe, luma, details: Default::default() })
-    }
-
-    /// Returns whether another view shows the same, as a cell and its full picture's centre often do.
-    pub(super) fn is_repeated_by(&self, view: &Fingerprint) -> bool {
-        let mut pairs = self.fingerprint.as_bytes().iter().zip(view.as_bytes());
-        pairs.all(|(one, other)| one.abs_diff(*other) <= SAME_VIEW_TOLERANCE)
+        Some(Self { probe, luma, details: Default::default() })
     }
 
     fn is_cut_from(&self, original: &Plane, shown: Window) -> bool {

@@ -90,6 +90,21 @@ fn a_photograph_with_margins_matches_its_original_and_not_others_with_those_marg
 }
 
 #[test]
+fn a_photograph_on_a_plain_dark_background_is_not_taken_for_a_drawing() {
+    let subject = whole(1);
+    let dim = |x: u32, y: u32| {
+        let [grey, ..] = subject.pixel(x, y);
+        let grey = if (8..56).contains(&x) && (8..56).contains(&y) { grey / 3 + 30 } else { 10 };
+        [grey, grey, grey, 255]
+    };
+    let original = draw(dim);
+    assert_eq!(
+        found(&index_of([original.clone()]), oriented(&original, 1)),
+        [(0, Closeness::Loose)]
+    );
+}
+
+#[test]
 fn the_mirror_image_of_a_drawing_is_another_drawing() {
     for background in [[0; 4], [255; 4]] {
         let arrow = draw(|x, y| {

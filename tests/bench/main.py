@@ -4,6 +4,7 @@ import argparse
 
 import artwork
 import copies
+import edited_copies
 import fairness
 import filling
 import moderation
@@ -31,6 +32,7 @@ BENCHMARKS = {
     "review": moderation.review,
     "clearances": operations.clearances,
     "likeness": copies.near_copies,
+    "edits": edited_copies.edited_copies,
     "poster": artwork.poster,
     "films": artwork.films,
     "words": searching.words,

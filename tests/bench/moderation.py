@@ -3,7 +3,7 @@
 import http.client
 import json
 import statistics
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -42,10 +42,11 @@ class Moderator:
         for picture in into:
             self.send(f"/api/pictures/{picture}/image.png")
 
-    def upload(self, file: Path) -> int | None:
+    def upload(self, file: Path, fields: Mapping[str, str] | None = None) -> int | None:
         """None if it is refused as blocked."""
-        head = b'--tilewall-bench\r\nContent-Disposition: form-data; name="file"; filename="a"\r\n\r\n'
-        form = head + file.read_bytes() + b"\r\n--tilewall-bench--\r\n"
+        part = "--tilewall-bench\r\nContent-Disposition: form-data; name="
+        head = "".join(f'{part}"{name}"\r\n\r\n{value}\r\n' for name, value in (fields or {}).items())
+        form = f'{head}{part}"file"; filename="a"\r\n\r\n'.encode() + file.read_bytes() + b"\r\n--tilewall-bench--\r\n"
         status, reply = self.send("/api/pictures", form, "multipart/form-data; boundary=tilewall-bench")
         return int(json.loads(reply)["id"]) if status == 201 else None
 

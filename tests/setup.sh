@@ -64,12 +64,16 @@ need_browser_packages() {
     npm ls --prefix tests/browser >/dev/null 2>&1 || npm ci --prefix tests/browser --no-audit --no-fund
 }
 
-# Also exports TILEWALL_BIN as a debug build, unless it is set already.
-need_browser_tests() {
-    need_browser_packages
+# Exports TILEWALL_BIN as a debug build, unless it is set already.
+need_debug_build() {
     if [ -z "${TILEWALL_BIN:-}" ]; then
         need_rust
         cargo build --locked
         export TILEWALL_BIN="${CARGO_TARGET_DIR:-$PWD/target}/debug/tilewall"
     fi
+}
+
+need_browser_tests() {
+    need_browser_packages
+    need_debug_build
 }

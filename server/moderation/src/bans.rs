@@ -6,7 +6,9 @@ use tilewall_base::db::{Db, Tx, sql};
 use tilewall_shared::{
     api::{
         BanId, PictureId,
-        moderation::{ActiveBan, Ban, Impact, LogKind, MAX_BAN_HOURS, Operation, Subject, Trace},
+        moderation::{
+            ActiveBan, Ban, BannedSender, Impact, LogKind, MAX_BAN_HOURS, Operation, Subject, Trace,
+        },
     },
     refusal::{Banned, Field, Refusal, Sought},
 };
@@ -62,7 +64,7 @@ pub async fn impose(
         return tx.commit().await.map(|()| (impact, None));
     }
     let request = OperationRequest {
-        subject: Subject::Ban { picture, by },
+        subject: Subject::Ban(BannedSender { picture, by }),
         task: OperationTask::Ban(BanTask { by, target, reason }),
         preview: false,
         total: pictures,

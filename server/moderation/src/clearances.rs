@@ -6,7 +6,7 @@ use tilewall_base::db::Tx;
 use tilewall_shared::{
     api::{
         PictureId,
-        moderation::{Clearance, Operation, Subject},
+        moderation::{Clearance, ClearedArea, Operation, Subject},
     },
     grid::{CHUNK_TILES, ChunkId, MAX_LEVEL, Rect, Size, TilePos},
     refusal::{Field, Refusal},
@@ -38,7 +38,7 @@ pub async fn start(wall: &OpenWall, staff: &Staff, clearance: Clearance) -> Resu
     ensure!(is_valid, Refusal::BadRectangle { side: MAX_SIDE });
     let task = ClearanceTask { rect: area, reason: validate_note(Field::Reason, reason)? };
     let request = OperationRequest {
-        subject: Subject::Clearance { area },
+        subject: Subject::Clearance(ClearedArea { area }),
         total: task.cells().count() as u64,
         task: OperationTask::Clearance(task),
         preview,

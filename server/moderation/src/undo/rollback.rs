@@ -9,7 +9,7 @@ use tilewall_base::db::{Db, Tx};
 use tilewall_shared::{
     api::{
         EntryId, PictureId,
-        moderation::{Decided, LogEntry, LogKind, Operation, Rollback, Subject},
+        moderation::{Decided, LogEntry, LogKind, Operation, Rollback, RolledBackWork, Subject},
     },
     refusal::{Field, Refusal},
 };
@@ -63,7 +63,7 @@ pub async fn start(wall: &OpenWall, admin: &Staff, rollback: Rollback) -> Result
         bans::lift_all(&mut tx, admin, &moderator, since).await?;
     }
     let request = OperationRequest {
-        subject: Subject::Rollback { moderator: moderator.clone(), since },
+        subject: Subject::Rollback(RolledBackWork { moderator: moderator.clone(), since }),
         task: OperationTask::Rollback(RollbackTask { moderator, since, first, last }),
         preview,
         total: (last.0 - first.0 + 1) as u64,

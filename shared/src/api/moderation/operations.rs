@@ -29,18 +29,30 @@ pub struct Operation {
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Subject {
-    Clearance {
-        area: Rect,
-    },
-    /// All pictures from the browser or the address that sent `picture`.
-    Ban {
-        picture: PictureId,
-        by: Trace,
-    },
-    Rollback {
-        moderator: String,
-        since: i64,
-    },
+    Clearance(ClearedArea),
+    Ban(BannedSender),
+    Rollback(RolledBackWork),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct ClearedArea {
+    pub area: Rect,
+}
+
+/// All pictures from the browser or the address that sent `picture`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct BannedSender {
+    pub picture: PictureId,
+    pub by: Trace,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+pub struct RolledBackWork {
+    pub moderator: String,
+    pub since: i64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

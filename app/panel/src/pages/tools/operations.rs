@@ -7,7 +7,10 @@ use tilewall_app_common::{
     ui::toast,
 };
 use tilewall_shared::{
-    api::moderation::{Impact, Operation, OperationState, Subject, Trace},
+    api::moderation::{
+        BannedSender, ClearedArea, Impact, Operation, OperationState, RolledBackWork, Subject,
+        Trace,
+    },
     grid::Rect,
 };
 
@@ -115,13 +118,17 @@ fn OperationRow(operation: Memo<Operation>) -> impl IntoView {
 
 fn title(subject: &Subject) -> String {
     match subject {
-        Subject::Clearance { area: Rect { x, y, width, height } } => {
+        Subject::Clearance(ClearedArea { area: Rect { x, y, width, height } }) => {
             let [x, y, width, height] = [x, y, width, height].map(u32::to_string);
             words::ClearanceTitle { width, height, x, y }.get()
         }
-        Subject::Ban { picture, by: Trace::Browser } => words::BrowserTakedown { picture }.get(),
-        Subject::Ban { picture, by: Trace::Address } => words::AddressTakedown { picture }.get(),
-        Subject::Rollback { moderator, since } => {
+        Subject::Ban(BannedSender { picture, by: Trace::Browser }) => {
+            words::BrowserTakedown { picture }.get()
+        }
+        Subject::Ban(BannedSender { picture, by: Trace::Address }) => {
+            words::AddressTakedown { picture }.get()
+        }
+        Subject::Rollback(RolledBackWork { moderator, since }) => {
             words::RollbackTitle { moderator, date: format::date_time(*since) }.get()
         }
     }

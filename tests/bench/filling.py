@@ -65,24 +65,23 @@ def grid_scan() -> float:
         return (time.process_time() - began) / 20
 
 
-def wish_near(data: Path, ids: list[int]) -> None:
-    """Makes every other picture name one of the newest 1,000, which are at the edge, and the rest name any picture."""
+def add_wishes(data: Path, ids: list[int], batch_size: int) -> None:
+    """Makes the pictures, alone or in batches, name one of the newest 1,000. Those are at the edge, where a search has most to do."""
     newest = query(data, "SELECT x, y FROM pictures WHERE status = 'placed' ORDER BY placed_at DESC, id DESC LIMIT 1000")
-    rng, first_free = random.Random(1), min(ids)
     with closing(sqlite3.connect(data / "wall.sqlite")) as db, db:
         for picture in ids:
-            anywhere = "SELECT x, y FROM pictures WHERE id <= ? AND x IS NOT NULL ORDER BY id DESC LIMIT 1"
-            tile = rng.choice(newest) if picture % 2 else db.execute(anywhere, [rng.randrange(1, first_free)]).fetchone()
-            db.execute("INSERT INTO placement_wishes (picture, near_x, near_y) VALUES (?, ?, ?)", [picture, *tile])
+            batch = picture // batch_size
+            row = [picture, batch if batch_size > 1 else None, *random.Random(batch).choice(newest)]
+            db.execute("INSERT INTO placement_wishes (picture, batch, near_x, near_y) VALUES (?, ?, ?, ?)", row)
 
 
-def placing(data: Path, near: bool = False) -> float:
+def placing(data: Path, batch_size: int | None = None) -> float:
     """The server's CPU seconds for placing one of 10,000 approved tiles. Leases keep the other jobs out of the figure."""
     room = ("--capacity", "1000000000")
     tilewall(data, "import", "--again", "--pending", walls.real_files(), *room)
     ids = [row[0] for row in query(data, "SELECT id FROM pictures WHERE status = 'pending'")]
-    if near:
-        wish_near(data, ids)
+    if batch_size:
+        add_wishes(data, ids, batch_size)
     for name in {"pyramid", "packer", "compactor", *(f"queue/{picture // 2048}" for picture in ids)}:
         query(data, "INSERT OR REPLACE INTO leases VALUES (?, 0, 0, ?)", name, FOREVER_MS)
     with serve(data, *room) as server:
@@ -110,10 +109,11 @@ def placement(tiles: int) -> Iterator[Row]:
     yield Row(
         "Placement, large wall over small", f"{large * 1e6:.1f} µs: {large / small:.2f}×", "at most 1.5×", large / small <= 1.5
     )
-    small = statistics.median(placing(walls.generated("small", 10_000), near=True) for _ in range(3))
-    large = statistics.median(placing(walls.large(tiles), near=True) for _ in range(3))
-    measured = f"{large * 1e6:.1f} and {small * 1e6:.1f} µs: {large / small:.2f}×"
-    yield Row("Placement with `near`, large wall over small", measured, "at most 1.5×", large / small <= 1.5)
+        for work, batch_size in [("with `near`", 1), ("in batches of ten", 10)]:
+        small = statistics.median(placing(walls.generated("small", 10_000), batch_size) for _ in range(3))
+        large = statistics.median(placing(walls.large(tiles), batch_size) for _ in range(3))
+        measured = f"{large * 1e6:.1f} and {small * 1e6:.1f} µs: {large / small:.2f}×"
+        yield Row(f"Placement {work}, large wall over small", measured, "at most 1.5×", large / small <= 1.5)
 
 
 def importing(_tiles: int) -> Iterator[Row]:

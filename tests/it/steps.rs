@@ -13,13 +13,16 @@ use tilewall_wall::{
     lifecycle::{self, StatusChange},
     packs,
     pictures::{PreparedPicture, states, text::PictureText},
+    placement::wishes::Wish,
     pyramid,
 };
 
 /// Uploads pictures, which are then pending.
 pub async fn upload(opened: &Arc<OpenWall>, pictures: Vec<PreparedPicture>) -> Vec<PictureId> {
     let intake = Intake::new(opened.clone());
-    let uploads = pictures.into_iter().map(|picture| intake.accept(picture, Uploader::Token, None));
+    let uploads = pictures
+        .into_iter()
+        .map(|picture| intake.accept(picture, Wish::default(), Uploader::Token, None));
     // As many at once as share a commit. Hundreds would wait too long for PostgreSQL's pool.
     let uploaded: Vec<_> = stream::iter(uploads).buffered(64).collect().await;
     uploaded.into_iter().map(|uploaded| uploaded.unwrap().id).collect()

@@ -17,6 +17,10 @@ const THUMBNAIL_SIDE: u32 = 128;
 /// Takes the tile from the page's address. Without one, only pictures that have already been chosen
 /// keep their wish, so that it does not apply to whatever is added weeks later.
 pub fn read_address(draft: Draft) {
+    // Pictures that are being sent keep the wish that they started with.
+    if untrack(|| draft.is_sending()) {
+        return;
+    }
     let query = router::query();
     let text = query.split('&').find_map(|pair| pair.strip_prefix("near="));
     let text = text.and_then(|text| js_sys::decode_uri_component(text).ok());

@@ -72,7 +72,7 @@ async fn upload(
     if let Some(full) = &mut prepared.full {
         full.taken = taken.or(full.taken);
     }
-    let uploaded = app.intake.accept_with_wish(prepared, wish, uploader, key).await?;
+    let uploaded = app.intake.accept(prepared, wish, uploader, key).await?;
     Ok((StatusCode::CREATED, Json(uploaded)))
 }
 

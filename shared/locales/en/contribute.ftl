@@ -292,7 +292,7 @@ see-it = See it on the wall
 see-all = See all
 share = Share
 # Describes an image for screen readers.
-card = Your picture among its neighbours
+card = Your picture's link card
 save-card = Save this card
 now-on-the-wall =
     { $count ->

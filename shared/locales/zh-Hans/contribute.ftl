@@ -206,7 +206,7 @@ reason = 原因：{ $reason }
 see-it = 在墙上查看
 see-all = 查看全部
 share = 分享
-card = 你的图片和它的邻居
+card = 你的图片的分享卡片
 save-card = 保存这张卡片
 now-on-the-wall =
     { $count ->

@@ -94,7 +94,7 @@ test("an open receipt follows decisions that are undone", async ({ cropper, page
     await server.decide([id], action);
     await expect(page.locator(".receipt .badge")).toHaveText(badge);
   }
-  await expect(page.getByRole("img", { name: "among its neighbours" })).toHaveJSProperty("naturalWidth", 1200);
+  await expect(page.getByRole("img", { name: "link card" })).toHaveJSProperty("naturalWidth", 1200);
   await expectAccessible(page);
 });
 

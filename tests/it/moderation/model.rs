@@ -27,6 +27,7 @@ use tilewall_shared::{
 use tilewall_wall::{
     OpenWall, blocklist,
     pictures::{self, PreparedPicture, text::PictureText},
+    placement::wishes::Wish,
 };
 
 use super::copies::near_copy;
@@ -273,7 +274,7 @@ async fn play(
     let (by, roll) = (rng.random_range(0..3), rng.random_range(0..100));
     if roll < 14 || model.pictures.len() < 4 {
         let pixels = (rng.random_range(0..3), rng.random_bool(0.35));
-        let sent = intake.accept(prepared(pixels), Uploader::Token, None).await;
+        let sent = intake.accept(prepared(pixels), Wish::default(), Uploader::Token, None).await;
         assert_eq!(sent.is_err(), model.is_blocked(pixels, &[]));
         let (standing, history) = Default::default();
         let new = |id| Picture { id, pixels, state: (Pending, None), standing, history };

@@ -129,3 +129,15 @@ fn a_tile_far_outside_leads_to_the_edge_of_the_wall() {
     let place = place_near(&mut search, Size::ONE, TilePos { x: 8_000_000, y: 4 });
     assert_eq!(place.map(Rect::origin), Some(TilePos { x: 10, y: 4 }));
 }
+
+#[test]
+fn a_batch_starts_at_the_edge_of_a_wall_that_is_full_of_small_holes() {
+    let placed = Size::new(60, 60).at_origin();
+    let mut search = search(growing(1), 0, &[placed]);
+    search.frontier.push(TilePos { x: 100, y: 0 });
+    let is_hole = |tile: &TilePos| tile.x % 3 == 1 && tile.y % 3 == 1;
+    placed.tiles().filter(is_hole).for_each(|hole| search.taken.set(Size::ONE.at(hole), false));
+    let mut batch = Batch::default();
+    batch.unplaced = vec![Size::ONE; 2];
+    assert!(touch(search.place(Size::ONE, None, &mut batch).unwrap(), placed));
+}

@@ -1,6 +1,7 @@
 //! The end of the guest's page: how many photos were sent, and where to see them.
 
 use leptos::prelude::*;
+use tilewall_app_logic::contribute::receipt::is_awaiting_placement;
 use tilewall_shared::status::Status;
 
 use super::appear_at_once;
@@ -42,6 +43,10 @@ pub fn thanks(draft: Draft, chooser: FileChooser) -> AnyView {
         false => common::TO_THE_WALL.get(),
     };
     let share = move || Some(share_button("button", &newest?.picture.get()?.ok()?));
+    let is_decided = move || {
+        let picture = newest.and_then(|tracker| tracker.picture.get()?.ok());
+        appear_at_once() || picture.is_some_and(|picture| !is_awaiting_placement(picture.status))
+    };
     view! {
         <div class="guest-hero" role="status">
             <div class="guest-burst">
@@ -50,7 +55,7 @@ pub fn thanks(draft: Draft, chooser: FileChooser) -> AnyView {
             </div>
             <h1>{move || words::SentCount { count: count() }.get()}</h1>
             <p class="muted">{message}</p>
-            {usual_wait()}
+            <div hidden=is_decided>{usual_wait()}</div>
         </div>
         {draft_status(draft)}
         <div class="guest-actions">

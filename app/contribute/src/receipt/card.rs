@@ -1,7 +1,6 @@
 //! The card that shows a receipt's picture, its status and the actions open to its contributor.
 
 use leptos::{prelude::*, task::spawn_local};
-use tilewall_app_logic::contribute::receipt::is_awaiting_placement;
 use tilewall_shared::{api::Picture, status::Status};
 
 use super::{
@@ -27,8 +26,7 @@ pub fn card(tracker: PictureTracker, extra: impl Fn(bool) -> AnyView + Send + 's
         Some(Ok(picture)) => {
             let exists = picture.status != Status::Erased;
             let is_placed = picture.status == Status::Placed;
-            let share = (is_placed || is_awaiting_placement(picture.status))
-                .then(|| share::share_button("button primary", &picture));
+            let share = share::share_button("button primary", &picture);
             let place = is_placed.then(|| share::view_link(picture.id));
             let withdraw = (exists && picture.status != Status::Quarantined).then(|| {
                 button(

@@ -2,9 +2,11 @@
 //! A private wall offers none, since its pictures' URLs open only for people who have the access link.
 
 use leptos::prelude::*;
+use tilewall_app_logic::contribute::receipt::is_awaiting_placement;
 use tilewall_shared::{
     api::{Picture, PictureId},
     settings::Access,
+    status::Status,
 };
 
 use crate::{
@@ -27,14 +29,18 @@ pub fn share_button(class: &'static str, picture: &Picture) -> AnyView {
         share(&title, router::shareable_url(&format!("/p/{id}")));
     };
     let label = if can_share() { words::SHARE } else { common::COPY_LINK };
-    shown_if(is_public, move || button(class, label, Box::new(share.clone())))
+    let is_offered = picture.status == Status::Placed || is_awaiting_placement(picture.status);
+    shown_if(
+        move || is_offered && is_public(),
+        move || button(class, label, Box::new(share.clone())),
+    )
 }
 
 pub fn view_link(id: PictureId) -> AnyView {
     shown_if(|| !site().locked, move || link("button", format!("/p/{id}"), words::SEE_IT))
 }
 
-/// Renders the link preview image, which shows a placed picture among its neighbours.
+/// Renders a placed picture's link card.
 pub fn card_image(id: PictureId) -> AnyView {
     view! { <img class="share-card" src=card_url(id) width="1200" height="630" alt=words::CARD /> }
         .into_any()

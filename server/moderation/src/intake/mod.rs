@@ -133,19 +133,9 @@ impl Intake {
         Wish { near, batch: batch.map(hash) }
     }
 
-    /// Like [`Self::accept_with_wish`], for a picture that takes the ordinary place.
-    pub async fn accept(
-        &self,
-        prepared: PreparedPicture,
-        uploader: Uploader,
-        key: Option<&str>,
-    ) -> Result<Uploaded> {
-        self.accept_with_wish(prepared, Wish::default(), uploader, key).await
-    }
-
     /// Stores a picture, and returns once it is durable. A retry with the same idempotency `key`
     /// adds nothing and gets the same response.
-    pub async fn accept_with_wish(
+    pub async fn accept(
         &self,
         mut prepared: PreparedPicture,
         wish: Wish,

@@ -67,15 +67,15 @@ pub(super) async fn members(
     query.bind(batch).bind(picture).bind(MEMBERS_EACH_WAY).all(db).await
 }
 
-/// Returns the footprint of the picture on each of these tiles, unless that picture was itself
-/// sent with `near`.
+/// Returns the footprint of the picture on each of these tiles, unless that picture had a wish
+/// itself. A chain of wishes could otherwise carry its margin outwards.
 pub(super) async fn friends_at(db: &Db, tiles: &[TilePos]) -> Result<HashMap<TilePos, Rect>> {
     let mut friends = HashMap::new();
     for tiles in tiles.chunks(BATCH) {
         let query = sql("SELECT t.z, p.width, p.height, p.x, p.y
             FROM tiles t JOIN pictures p ON p.id = t.picture
             LEFT JOIN placement_wishes w ON w.picture = p.id
-            WHERE w.near_x IS NULL AND t.z IN");
+            WHERE w.picture IS NULL AND t.z IN");
         let rows: Vec<(u64, Size, Corner)> =
             query.list(tiles.iter().map(|tile| tile.z())).all(db).await?;
         let footprint =

@@ -22,7 +22,7 @@ const MAX_TRIALS: u32 = 200;
 #[derive(Clone, Copy, Debug)]
 pub struct Target {
     pub tile: TilePos,
-    /// The picture on that tile, if no wish for a tile put it there. It may be touched even if it
+    /// The picture on that tile, if no wish put it there. It may be touched even if it
     /// is outside the wall's core, as a pin or a large picture at the edge can be.
     pub friend: Option<Rect>,
 }
@@ -106,7 +106,10 @@ impl NearbySearch {
             within_reach.min_by_key(|place| self.distance(**place, target))
         });
         let place = nearest.or_else(|| {
-            let allowed = |place: &&Rect| self.layout.is_open(**place) || reach.includes(**place);
+            // From a distant pin, the way to a shape's centre would be a trail across empty space.
+            let may_roam = near.is_none() || matches!(self.layout, Layout::Growing { .. });
+            let allowed =
+                |place: &&Rect| may_roam && self.layout.is_open(**place) || reach.includes(**place);
             places.iter().filter(allowed).min_by_key(|place| self.layout.rank(**place))
         });
         place.copied()
@@ -135,16 +138,21 @@ impl NearbySearch {
         }
         let blocks = BTreeSet::from_iter(self.frontier.iter().copied().flat_map(blocks::around));
         let mut places = self.touching(size, &self.taken, blocks.into_iter());
-        // The first place of an empty wall touches nothing.
+        places.retain(|place| self.layout.is_open(*place));
+        places.sort_by_cached_key(|place| self.layout.rank(*place));
+        // Holes may use up a block's trials before its edge is reached, so the edge gets its own.
+        let outermost_first = Vec::from_iter(places.iter().rev().copied());
+        // The first place of an empty wall, or of a new block, may touch nothing.
         let is_free = |place: &Rect| {
             blocks::split_at_blocks(*place).count() == 1
                 && self.is_valid(*place)
+                && self.layout.is_open(*place)
                 && !self.taken.overlaps(*place)
         };
-        places.extend(self.frontier.iter().map(|tile| size.at(*tile)).filter(is_free));
-        places.retain(|place| self.layout.is_open(*place));
-        places.sort_by_cached_key(|place| self.layout.rank(*place));
-        let place = self.first_with_room(places, near, companions)?;
+        let corners = self.frontier.iter().map(|tile| size.at(*tile)).filter(is_free).collect();
+        let place = [places, outermost_first, corners]
+            .into_iter()
+            .find_map(|places| self.first_with_room(places, near, companions))?;
         self.started.push(place);
         Some(place)
     }

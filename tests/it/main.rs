@@ -25,6 +25,7 @@ mod moderation;
 mod owner;
 mod packs;
 mod placement;
+mod public;
 mod pyramid;
 mod search;
 mod tables;

@@ -29,7 +29,10 @@ async fn every_table_that_names_a_picture_says_what_erasure_does_to_it() {
 async fn erasure_does_to_each_table_what_it_says_and_takes_a_reports_text_too() {
     let wall = Wall::new().await;
     let server = wall.serve(&["--keep-pixels", "32"]).await;
-    let id = server.place(&picture(1, 1, 1), &[("caption", "an unusual caption")]).await.id;
+    let id = server
+        .place(&picture(1, 1, 1), &[("caption", "an unusual caption"), ("near", "0,0")])
+        .await
+        .id;
     let report =
         json!({ "reason": "other", "details": "an unusual report", "contact": "unusual@art.test" });
     let reply = server.post(&format!("/api/pictures/{id}/reports")).json(&report).send().await;

@@ -7,7 +7,7 @@ use tilewall_app_common::{
     ui::{Failure, Loading},
 };
 use tilewall_shared::{
-    api::moderation::{PasswordReset, ResetAccount, ResetCheck},
+    api::moderation::{PasswordReset, ResetAccount, ResetCheck, Session, SignIn},
     refusal::Refusal,
 };
 
@@ -57,15 +57,15 @@ fn CheckedLink(secret: String) -> impl IntoView {
 #[component]
 fn ResetForm(secret: StoredValue<String>, name: String) -> impl IntoView {
     let (password, task) = (RwSignal::new(String::new()), Task::default());
+    let (username, account) = (name.clone(), StoredValue::new(name.clone()));
     let reset = move || {
-        let body = PasswordReset { secret: secret.get_value(), password: password.get_untracked() };
+        let (secret, name) = (secret.get_value(), account.get_value());
         task.run(async move {
-            session::set(request::json(api::post("/api/password-reset").body(&body)).await?);
+            session::set(reset_and_sign_in(secret, name, password.get_untracked()).await?);
             router::navigate("/moderate");
             Ok(())
         });
     };
-    let username = name.clone();
     let hint = move || words::ResetHint { name: &name }.get();
     view! {
         <AuthLayout title=words::RESET_TITLE hint>
@@ -77,4 +77,20 @@ fn ResetForm(secret: StoredValue<String>, name: String) -> impl IntoView {
         </AuthLayout>
     }
     .into_any()
+}
+
+async fn reset_and_sign_in(
+    secret: String,
+    name: String,
+    password: String,
+) -> Result<Session, ApiError> {
+    let reset = PasswordReset { secret, password: password.clone() };
+    match request::json(api::post("/api/password-reset").body(&reset)).await {
+        // An earlier try may have used the link, and its response been lost.
+        Err(error) if error.body.code == Refusal::BadResetLink.code() => {
+            let sign_in = api::post("/api/session").body(&SignIn { name, password });
+            request::json(sign_in).await.map_err(|_wrong_password| error)
+        }
+        result => result,
+    }
 }

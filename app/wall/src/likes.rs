@@ -8,6 +8,7 @@ use tilewall_shared::api::{Likes, PictureId};
 
 use crate::{
     api::{self, ApiError},
+    browser::is_sandboxed,
     effect,
     logic::likes::{LikeRequest, LikeState},
     navigation::Navigation,
@@ -18,8 +19,9 @@ use crate::{
     viewer::Viewer,
 };
 
+/// A sandboxed page has no cookie, and may only read.
 pub fn has_likes() -> bool {
-    site().likes && !is_static_export()
+    site().likes && !is_static_export() && !is_sandboxed()
 }
 
 #[derive(Clone, Copy)]

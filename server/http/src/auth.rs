@@ -29,9 +29,7 @@ pub(crate) enum Caller {
     /// The hash of a bearer token that may be a receipt. It has not been checked against a picture.
     Receipt(Vec<u8>),
     /// A token that can only upload. Elsewhere it has no more rights than a visitor.
-    UploadToken {
-        name: String,
-    },
+    UploadToken,
     Staff(Staff),
 }
 
@@ -65,7 +63,7 @@ impl Caller {
         }
         Ok(match tokens::find(app.wall.db(), bearer).await?.ok_or(Refusal::UnknownToken)? {
             TokenHolder::Staff(staff) => Self::Staff(staff),
-            TokenHolder::UploadOnly { name } => Self::UploadToken { name },
+            TokenHolder::UploadOnly => Self::UploadToken,
         })
     }
 }
@@ -91,7 +89,7 @@ impl FromRequestParts<SharedApp> for Staff {
     async fn from_request_parts(request: &mut Parts, app: &SharedApp) -> Reply<Self> {
         match Caller::from_request_parts(request, app).await? {
             Caller::Staff(staff) => Ok(staff),
-            Caller::UploadToken { .. } => Err(Refusal::UploadOnlyToken.into()),
+            Caller::UploadToken => Err(Refusal::UploadOnlyToken.into()),
             Caller::Anonymous | Caller::Receipt(_) => Err(Refusal::SignInNeeded.into()),
         }
     }
@@ -118,11 +116,8 @@ impl FromRequestParts<SharedApp> for Uploader {
     async fn from_request_parts(request: &mut Parts, app: &SharedApp) -> Reply<Self> {
         match Caller::from_request_parts(request, app).await? {
             Caller::Staff(Staff { by_token: true, .. }) => Ok(Self::Token),
-            Caller::UploadToken { name } => {
-                // Like any token's uploads, these have a quota of their own.
-                fair::set_client(Client::staff(&name));
-                Ok(Self::Token)
-            }
+            // It keeps its address's share of the server, so a faulty bot cannot starve visitors.
+            Caller::UploadToken if request.uri.path() == "/api/pictures" => Ok(Self::Token),
             _ => Ok(Self::Public(Sender::from_request_parts(request, app).await?)),
         }
     }

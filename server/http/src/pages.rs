@@ -7,7 +7,7 @@ mod view;
 
 use askama::Template;
 use axum::{
-    http::{HeaderMap, StatusCode, Uri, header},
+    http::{HeaderMap, StatusCode, Uri, header, uri::Authority},
     response::{Html, IntoResponse, Response},
     routing::get,
 };
@@ -33,6 +33,8 @@ pub(crate) use self::{
 const WALL_PAGES: [&str; 4] = ["/", "/embed", "/embed/p/{id}", "/embed/t/{x}/{y}"];
 const PLAIN_PAGES: [&str; 6] =
     ["/add", "/mine", "/display", "/r/{id}", "/moderate", "/moderate/{*page}"];
+/// The longest domain name, with a port.
+const MAX_HOST_BYTES: usize = 261;
 /// The words by which the fetchers of link previews name themselves in `User-Agent`. Signal and
 /// iMessage borrow the names of others.
 const UNFURLERS: [&str; 12] = [
@@ -62,7 +64,9 @@ pub(crate) fn routes() -> Routes {
 
 /// Returns the scheme and host at which the client reaches the wall.
 pub(super) fn origin(app: &App, request: &HeaderMap) -> String {
-    let host = headers::text(request, header::HOST).unwrap_or(&app.settings.listen);
+    // A sitemap repeats the host thousands of times, so a client must not make it any longer.
+    let is_host = |text: &&str| text.len() <= MAX_HOST_BYTES && text.parse::<Authority>().is_ok();
+    let host = headers::text(request, header::HOST).filter(is_host).unwrap_or(&app.settings.listen);
     app.settings.public_url.clone().unwrap_or_else(|| format!("http://{host}"))
 }
 
@@ -114,7 +118,7 @@ async fn wall_page(app: AppState, visit: Visit, request: HeaderMap, uri: Uri) ->
     Ok((status, policy, page).into_response())
 }
 
-fn is_unfurler(request: &HeaderMap) -> bool {
+pub(super) fn is_unfurler(request: &HeaderMap) -> bool {
     let agent = headers::text(request, header::USER_AGENT).unwrap_or_default().to_ascii_lowercase();
     UNFURLERS.iter().any(|name| agent.contains(name))
 }

@@ -24,10 +24,10 @@ use utoipa_axum::routes;
 
 use super::{App, AppState, Reply, Routes, headers, pages};
 
-/// The prefixes of the pages that staff and projectors open.
-const UNCOUNTED_PAGES: [&str; 2] = ["/moderate", "/display"];
-/// Crawlers and the fetchers of link previews name themselves with one of these words.
-const ROBOT_WORDS: [&str; 4] = ["bot", "crawl", "spider", "externalhit"];
+/// The prefixes of the pages that staff, projectors and other sites' frames open.
+const UNCOUNTED_PAGES: [&str; 3] = ["/moderate", "/display", "/embed"];
+/// Crawlers name themselves with one of these words.
+const ROBOT_WORDS: [&str; 3] = ["bot", "crawl", "spider"];
 
 pub(crate) fn routes() -> Routes {
     Routes::new().routes(routes!(daily_statistics)).routes(routes!(usual_wait))
@@ -53,12 +53,13 @@ pub(crate) struct VisitCounter(AtomicU64);
 
 impl VisitCounter {
     async fn flush(&self, db: &Db) -> Result<()> {
-        match self.0.swap(0, Ordering::Relaxed) {
-            0 => Ok(()),
-            visits => {
-                statistics::add(db.writer(), DailyTotals { visits, ..DailyTotals::default() }).await
-            }
+        let visits = self.0.swap(0, Ordering::Relaxed);
+        if visits == 0 {
+            return Ok(());
         }
+        let stored =
+            statistics::add(db.writer(), DailyTotals { visits, ..DailyTotals::default() }).await;
+        stored.inspect_err(|_| _ = self.0.fetch_add(visits, Ordering::Relaxed))
     }
 }
 
@@ -81,6 +82,7 @@ fn is_visit(app: &App, request: &Request) -> bool {
         && !UNCOUNTED_PAGES.iter().any(|page| request.uri().path().starts_with(page))
         && !text(header::REFERER).starts_with(&own_pages)
         && !ROBOT_WORDS.iter().any(|word| agent.contains(word))
+        && !pages::is_unfurler(request.headers())
 }
 
 /// The job that adds this process's visits to the day's total.

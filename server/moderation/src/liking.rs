@@ -19,8 +19,8 @@ use super::{
     sender::{Sender, keyed_hash},
 };
 
-/// The bits that are kept of an address's hash. Thousands of addresses share each value, so a like
-/// cannot be traced to one, but two of one picture's admirers rarely do.
+/// The bits that are kept of an address's hash. Thousands of addresses share each value, so it does
+/// not identify one, yet two people who like the same picture rarely share it.
 const ADDRESS_MASK: i64 = (1 << 20) - 1;
 
 /// The likes that one address may give.

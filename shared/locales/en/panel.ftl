@@ -562,7 +562,7 @@ current-password = Current password
 new-password = New password
 change-password = Change password
 password-hint = Changing it ends your other sessions.
-password-hint-admin = Changing it ends your other sessions, and withdraws the invitations that you have open and your reset links.
+password-hint-admin = Changing it ends your other sessions, and withdraws the open invitations and reset links that you made.
 password-changed = Your password is changed, and your other sessions have ended.
 invitations-ended =
     { $count ->

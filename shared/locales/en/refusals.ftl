@@ -139,6 +139,7 @@ bad-crop-mode = `crop_mode` is auto, centre or fit.
 two-crops = Give only one of `crop`, `window` and `crop_mode`.
 bad-crop = `crop` or `window` is x,y,width,height in fractions of the picture, such as 0.25,0,0.5,1.
 bad-taken-at = `taken_at` is a date and time with no time zone, such as 2027-06-12T18:03:11.
+bad-batch = “batch” must be 16 to 128 random characters.
 bad-near = “near” must be the column and row of a tile, such as 120,45.
 licence-changed = The wall's licence has changed. Please read it and send again.
 
@@ -221,6 +222,7 @@ token-has-no-password = A token has no password.
 bad-name = A name has 1 to { $most } characters, and no colon or control character.
 name-taken = There is already an account named “{ $name }”. Choose another name.
 bad-invitation = This link has been used, withdrawn or has run out. Ask an admin for a new one.
+no-reset-link-for-admin = An admin cannot be given a reset link. Make them a moderator first, or run “tilewall account password”.
 bad-reset-link = This link has expired or has been used. Ask an admin for a new one.
 last-admin = That is the last admin. Make another admin first.
 

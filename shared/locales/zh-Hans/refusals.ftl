@@ -113,6 +113,7 @@ bad-crop-mode = `crop_mode` 须为 auto、centre 或 fit。
 two-crops = `crop`、`window` 和 `crop_mode` 只能提供其中一个。
 bad-crop = `crop` 或 `window` 须为按图片比例表示的 x,y,width,height，例如 0.25,0,0.5,1。
 bad-taken-at = `taken_at` 是不带时区的日期和时间，例如 2027-06-12T18:03:11。
+bad-batch = “batch”须为 16 至 128 个随机字符。
 bad-near = “near”须为一个格子的列号和行号，如 120,45。
 licence-changed = 许可协议已更改，请阅读后重新发送。
 
@@ -177,6 +178,7 @@ token-has-no-password = 令牌没有密码。
 bad-name = 名称须为 1 至 { $most } 个字符，不能含冒号或控制字符。
 name-taken = 已有名为“{ $name }”的账号，请换一个名称。
 bad-invitation = 这个链接已被使用、撤回或已过期，请向管理员索取新的链接。
+no-reset-link-for-admin = 不能为管理员生成重置链接。请先将其改为审核员，或运行“tilewall account password”。
 bad-reset-link = 这个链接已过期或已被使用。请向管理员索取新的链接。
 last-admin = 这是最后一名管理员，请先指定另一名管理员。
 

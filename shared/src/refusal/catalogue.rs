@@ -82,6 +82,7 @@ refusals! {
     BadCropMode => 422 "bad_crop";
     TwoCrops => 422 "bad_crop";
     BadTakenAt => 422 "bad_time";
+    BadBatch => 400 "bad_request";
     BadNear => 422 "bad_near";
     LicenceChanged => 409 "licence_changed";
 
@@ -125,6 +126,7 @@ refusals! {
     BadName { most: usize } => 422 "bad_name";
     NameTaken { name: String } => 409 "name_taken";
     BadInvitation => 403 "bad_invitation";
+    NoResetLinkForAdmin => 400 "bad_request";
     BadResetLink => 403 "bad_reset_link";
     LastAdmin => 409 "last_admin";
 

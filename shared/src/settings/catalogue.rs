@@ -49,7 +49,7 @@ settings! {
         Closed closed: bool = false, SettingRule::Switch;
         /// What visitors may download: none, single pictures, or all of them in a ZIP file
         Downloads downloads: Downloads = Downloads::Single, SettingRule::Choice(&["none", "single", "all"]);
-        /// Whether visitors can like pictures, and see the most popular ones
+        /// Whether visitors can like pictures
         Likes likes: bool = true, SettingRule::Switch;
     }
     Stored {

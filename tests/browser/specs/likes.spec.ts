@@ -43,7 +43,10 @@ test("a heart shows only what the server has confirmed, whatever the network doe
   network.pass();
   await expect.poll(() => server.picture(first.id)).toMatchObject({ likes: 3 });
   await expectHeart(wall.details, false, 0);
-  await heart(wall.details).dblclick();
+  await heart(wall.details).click();
+  await expectHeart(wall.details, true, 1);
+  // The second click of a double click does not take the like back.
+  await heart(wall.details).dispatchEvent("click", { detail: 2 });
   await expectHeart(wall.details, true, 1);
 
   await wall.open(`/p/${first.id}`);
@@ -71,7 +74,9 @@ test("the popular galleries rank by likes, explain a refusal, and lose what is t
   await likeFromOthers(server, one.id, 1);
   await likeFromOthers(server, five.id, 5);
   for (const [tab, list] of [["This week", "week"], ["All time", "ever"], ["Popular today", "today"]]) {
+    const requested = page.waitForRequest((request) => request.url().includes(`period=${list}`));
     await wall.button(tab).click();
+    await requested;
     await expect(page).toHaveURL(`/?list=popular-${list}`);
     await expect(wall.entries).toHaveText(["Five5", "One1"]);
   }

@@ -18,15 +18,17 @@ use crate::{
 /// The routes that the API's description omits, and a path that has no route.
 const PAGES: &str = "/ /embed /embed/p/{id} /embed/t/0/0 /add /display /about /rules /unknown \
     /mine /r/{id} /moderate /moderate/reports /privacy /imprint";
-const OPEN: [&str; 18] = [
+const OPEN: [&str; 22] = [
     "DELETE /api/session",
     "GET /api/openapi.json",
     "GET /api/receipts",
     "GET /api/receipts/{id}",
     "GET /api/session",
     "GET /api/site",
+    "GET /apple-touch-icon.png",
     "GET /assets/{name}",
     "GET /enter/{key}",
+    "GET /favicon.ico",
     "GET /healthz",
     "GET /imprint",
     "GET /logo.png",
@@ -37,6 +39,8 @@ const OPEN: [&str; 18] = [
     "GET /r/{id}",
     "GET /robots.txt",
     "POST /api/accounts",
+    "POST /api/password-reset",
+    "POST /api/password-reset/check",
 ];
 
 async fn until_drawn(server: &Server, pictures: u64) {

@@ -66,11 +66,13 @@ impl<'a> Walk<'a> {
             /api/search?q=rosette /api/search?q=absent /tiles/150/70.webp /chunks/0/3/3.jpg \
             /wall.dzi /wall_files/14/3_3.jpg /p/30000 /t/150/70 \
             /p/30000/preview.jpg /preview.jpg /qr.svg /assets/app.css /healthz /metrics \
-            /api/status /api/events /api/access /enter/key /robots.txt";
+            /api/status /api/events /api/access /enter/key /robots.txt /pending.jpg /favicon.ico \
+            /apple-touch-icon.png /feed.atom /sitemap.xml /sitemap.xml?page=2";
         for path in paths.split(' ').chain(PAGES.split(' ')) {
             self.get(path).await;
         }
-        let lists = "moderation/log moderation/overview moderation/lookalikes moderation/reports \
+        self.get(&format!("/oembed?url={}/p/30000", self.server.url)).await;
+        let lists = "moderation/log moderation/log/filters moderation/overview moderation/lookalikes moderation/reports \
             moderation/statistics moderation/imports moderation/operations admin/accounts admin/invitations admin/bans \
             admin/blocks admin/exemptions admin/actors admin/prints admin/film-formats \
             admin/quarantine admin/settings admin/settings/locked admin/content-search admin/access";
@@ -83,7 +85,9 @@ impl<'a> Walk<'a> {
         let key = "3f2b8c1e-5a47-4d09-9c3e-7b1f6a2d8e40";
         let keyed = |it: RequestBuilder| it.header("idempotency-key", key);
         self.send(Method::POST, "/api/previews", |it| it.multipart(form(1, None))).await;
-        let upload = |it: RequestBuilder| keyed(it).multipart(form(1, None).text("caption", "New"));
+        let upload = |it: RequestBuilder| {
+            keyed(it).multipart(form(1, None).text("caption", "New").text("near", "150,70"))
+        };
         let uploaded = self.send(Method::POST, "/api/pictures", upload).await;
         self.send(Method::GET, "/api/receipts", keyed).await;
         let (id, receipt) = (&uploaded["id"], uploaded["receipt"].as_str().unwrap());
@@ -112,7 +116,7 @@ impl<'a> Walk<'a> {
         self.get(&format!("/api/moderation/log/{entry}/pictures")).await;
         self.post("/api/moderation/reverts", json!({ "entries": [entry] })).await;
         self.decide(102, "erase").await;
-        for list in ["log", "overview"] {
+        for list in ["log?thumbnails=true", "log?picture=101&action=remove", "overview"] {
             self.get(&format!("/api/moderation/{list}")).await;
         }
         self.delete("/api/moderation/lookalikes/100").await;
@@ -167,6 +171,13 @@ impl<'a> Walk<'a> {
         self.send_unsigned(Method::DELETE, "/api/session", as_ann).await;
 
         let id = self.get("/api/admin/accounts").await[0]["id"].clone();
+        let reset =
+            self.post(&format!("/api/admin/accounts/{id}/password-reset"), Value::Null).await;
+        let secret = reset["link"].as_str().unwrap().rsplit('#').next().unwrap();
+        let reset = json!({ "secret": secret, "password": PASSWORD });
+        for path in ["/api/password-reset/check", "/api/password-reset"] {
+            self.send_unsigned(Method::POST, path, |it| it.json(&reset)).await;
+        }
         let role = format!("/api/admin/accounts/{id}/role");
         self.json(Method::PUT, &role, json!({ "admin": false })).await;
         self.delete(&format!("/api/admin/accounts/{id}")).await;

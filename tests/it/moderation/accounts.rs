@@ -1,4 +1,3 @@
-mod log;
 mod resets;
 mod upload_tokens;
 

@@ -6,6 +6,7 @@ mod copies;
 mod corrections;
 mod expiries;
 mod floods;
+mod log;
 mod model;
 mod operations;
 mod reports;
@@ -46,12 +47,12 @@ impl<'a> User<'a> {
     }
 
     /// The log calls it `token:` and the name.
-    async fn moderator(wall: &Wall, server: &'a Server, name: &str) -> Self {
+    pub async fn moderator(wall: &Wall, server: &'a Server, name: &str) -> Self {
         Self::bearer(server, &wall.run(&["token", "add", name]).await)
     }
 
     /// A visitor who has been to the site, and has its cookie.
-    async fn browser(server: &'a Server) -> Self {
+    pub async fn browser(server: &'a Server) -> Self {
         Self::keeping_cookie(server, &server.get("/api/site").send().await.unwrap())
     }
 
@@ -66,7 +67,7 @@ impl<'a> User<'a> {
     }
 
     /// As a proxy in front of the server would pass it on.
-    fn at(self, address: &str) -> Self {
+    pub fn at(self, address: &str) -> Self {
         self.with("x-forwarded-for", address.into())
     }
 
@@ -111,7 +112,7 @@ impl<'a> User<'a> {
         self.ok("POST /api/moderation/reverts", json!({ "entries": [entry] })).await
     }
 
-    async fn try_upload(&self, seed: u64) -> Response {
+    pub async fn try_upload(&self, seed: u64) -> Response {
         self.send(self.server.form(picture(seed, 1, 1).to_png(), &[])).await
     }
 

@@ -97,6 +97,8 @@ async fn the_walls_card_follows_its_growth_and_its_icons_follow_its_logo() {
     assert_ne!(one, empty);
     assert!(is_close(server.pixels(&one).await.pixel(160, 160), RED));
     server.decide(&[red], "remove").await;
+    server.until_tiles(0).await;
+    assert!(![&empty, &one].contains(&&card_path(&server, "/").await));
     let is_gone = async || (count(&server.pixels(&one).await, RED) == 0).then_some(());
     eventually("the picture has left the card", is_gone).await;
 

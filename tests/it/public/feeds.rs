@@ -97,6 +97,16 @@ async fn oembed_describes_only_what_is_public_on_this_wall() {
 }
 
 #[tokio::test]
+async fn an_impossible_host_is_not_repeated_in_the_sitemap() {
+    let wall = Wall::new().await;
+    let server = wall.serve(&[]).await;
+    for host in ["a".repeat(2000), "\"".repeat(20)] {
+        let reply = server.get("/sitemap.xml?page=1").header("host", host).send().await.unwrap();
+        assert!(elements(&reply.text().await.unwrap(), "loc")[0].starts_with("http://127.0.0.1"));
+    }
+}
+
+#[tokio::test]
 async fn crawlers_are_led_to_every_placed_picture_and_to_nothing_private() {
     let wall = Wall::new().await;
     let server = wall.serve(&[]).await;

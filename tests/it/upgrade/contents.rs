@@ -25,6 +25,7 @@ pub async fn assert_whole(wall: &Wall, record: &Record) {
     record.site.iter().for_each(|(field, then)| assert_eq!(site[field], *then, "{field}"));
     // A wall that kept only tiles goes on doing so.
     assert_eq!((&site["keep_pixels"], &site["animations"]), (&json!(0), &json!(false)));
+    assert_eq!(site["likes"], false);
     people(&server, record).await;
     defences(&server, record).await;
     decisions(&server, record).await;

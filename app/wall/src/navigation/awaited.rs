@@ -9,8 +9,10 @@ use tilewall_shared::api::PictureId;
 use super::Navigation;
 use crate::{address::LinkTarget, effect};
 
-/// The least time between two requests for the picture. A random time of up to as much is added.
-const PAUSE_MS: f64 = 2000.0;
+/// The pause between two requests for the picture grows within this range, since the picture may
+/// never come. A random time of up to as much is added.
+const MIN_PAUSE_MS: f64 = 2000.0;
+const MAX_PAUSE_MS: f64 = 20_000.0;
 
 impl Navigation {
     /// Returns the picture that the address names and that is not public, and subscribes to changes.
@@ -25,6 +27,7 @@ impl Navigation {
     pub(super) fn follow_awaited(self) {
         let (viewer, last_asked, is_busy) =
             (self.viewer, StoredValue::new(None), RwSignal::new(false));
+        let mut next_pause = MIN_PAUSE_MS;
         effect(move || {
             let Some(id) = self.awaited().filter(|_| !is_busy.get()) else { return };
             let question = (id, viewer.wall.get().map(|wall| wall.version));
@@ -32,6 +35,8 @@ impl Navigation {
                 return;
             }
             is_busy.set(true);
+            let pause = next_pause;
+            next_pause = MAX_PAUSE_MS.min(1.2 * pause);
             viewer.spawn(async move {
                 match viewer.source.picture(id).await {
                     _ if untrack(|| self.awaited()) != Some(id) => {}
@@ -44,7 +49,7 @@ impl Navigation {
                     Err(error) if error.status == 404 => {}
                     Err(_) => last_asked.set_value(None),
                 }
-                TimeoutFuture::new((PAUSE_MS * (1.0 + Math::random())) as u32).await;
+                TimeoutFuture::new((pause * (1.0 + Math::random())) as u32).await;
                 is_busy.set(false);
             });
         });

@@ -49,10 +49,12 @@ impl DataSource {
                 export_search::search(words, position.unwrap_or(0)).await?
             }
             (_, ListQuery::Newest) => from_server("pictures?".into()).await?,
-            // The server cannot rank as of a past moment, so later pictures are only left out below.
             (_, ListQuery::Popular(period)) => {
                 let start = format!("pictures?order=popular&period={}&", period.name());
-                fetch_page(start, None, after, PAGE_SIZE).await?
+                let page = fetch_page(start, None, after, PAGE_SIZE).await?;
+                // The server cannot rank as of a past moment. Paging on, only to leave the later
+                // pictures out, could fetch the whole ranking.
+                if until.is_some() { ListPage { next: None, total: None, ..page } } else { page }
             }
             (_, ListQuery::Words(words)) => {
                 from_server(format!("search?q={}&", api::encode(words))).await?

@@ -122,11 +122,17 @@ fn follow_subject(navigation: Navigation, id: PictureId, subject: RwSignal<Subje
         }
     });
     // The navigation waits for the picture, and opens it when it arrives.
+    let mut was_awaited = false;
     effect(move || {
+        let is_awaited = navigation.awaited().is_some();
+        let has_stopped_waiting = std::mem::replace(&mut was_awaited, is_awaited) && !is_awaited;
         let arrived = navigation.open.get().filter(|open| open.id == id);
         if arrived.is_some() && subject.get() == Subject::Awaited {
             picture.set(arrived);
             subject.set(Subject::Shown);
+        } else if has_stopped_waiting && subject.get() == Subject::Awaited {
+            // The picture came and went while the tab was hidden.
+            subject.set(Subject::Missing(words::TAKEN_DOWN));
         }
     });
 }

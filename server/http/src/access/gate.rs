@@ -122,7 +122,7 @@ fn is_among(request: &Parts, routes: &[&str]) -> bool {
 /// with that picture's receipt. Any other use of such a token is refused.
 async fn has_credentials(request: &mut Parts, app: &SharedApp) -> Reply<bool> {
     let caller = Caller::from_request_parts(request, app).await?;
-    if matches!(caller, Caller::UploadToken { .. }) {
+    if matches!(caller, Caller::UploadToken) {
         let is_upload = request.method == Method::POST && is_among(request, &["/api/pictures"]);
         return if is_upload { Ok(true) } else { Err(Refusal::UploadOnlyToken.into()) };
     }

@@ -56,8 +56,8 @@ impl Metadata {
     ) -> Self {
         let (wall, query) = (&site.title, uri.query().unwrap_or_default());
         let view = match subject {
-            Subject::Wall => View::parse(query, false),
-            Subject::Picture(_) | Subject::Tile(..) => View::parse(query, true),
+            Subject::Wall => View::parse(query, false, site.likes),
+            Subject::Picture(_) | Subject::Tile(..) => View::parse(query, true, site.likes),
             _ => View::default(),
         };
         let mut page =

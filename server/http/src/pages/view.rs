@@ -4,6 +4,7 @@
 use jiff::{Timestamp, tz::Offset};
 use tilewall_shared::{
     api::{Period, PictureId},
+    grid::TilePos,
     history::Moment,
     messages::{Message, server},
 };
@@ -32,10 +33,11 @@ enum List {
 
 impl View {
     /// Reads the parameters that are known and valid, and ignores the rest.
-    pub(super) fn parse(query: &str, has_target: bool) -> Self {
+    pub(super) fn parse(query: &str, has_target: bool, has_likes: bool) -> Self {
         let pairs = || form_urlencoded::parse(query.as_bytes());
         let has = |name: &str, value: &str| pairs().any(|pair| pair.0 == name && pair.1 == value);
         let list = pairs().find_map(|(name, value)| List::parse(&name, &value));
+        let list = list.filter(|list| has_likes || !matches!(list, List::Popular(_)));
         Self {
             is_on_wall: list.is_some() && has("view", "wall"),
             is_full_screen: has_target && has("full", "1"),
@@ -123,8 +125,7 @@ impl List {
 /// Returns the query of the page for adding a picture near a tile, or nothing if it names no tile.
 pub(super) fn near_query(query: &str) -> Option<String> {
     let (_, tile) = form_urlencoded::parse(query.as_bytes()).find(|pair| pair.0 == "near")?;
-    let (x, y) = tile.split_once(',')?;
-    Some(format!("?near={},{}", x.parse::<u32>().ok()?, y.parse::<u32>().ok()?))
+    Some(format!("?near={}", tile.parse::<TilePos>().ok()?))
 }
 
 /// Encodes a value for a query, with `%20` for a space as in the app's URLs.

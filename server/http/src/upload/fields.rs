@@ -92,7 +92,7 @@ impl UploadFields {
 
     pub(crate) fn batch(&self) -> Result<Option<&str>, Refusal> {
         match non_blank(&self.batch) {
-            Some(batch) if !(16..=128).contains(&batch.len()) => Err(bad_batch()),
+            Some(batch) if !(16..=128).contains(&batch.len()) => Err(Refusal::BadBatch),
             batch => Ok(batch),
         }
     }
@@ -106,10 +106,6 @@ impl UploadFields {
         }
         Ok(())
     }
-}
-
-pub(super) fn bad_batch() -> Refusal {
-    Refusal::BadRequest { cause: "`batch` must be 16 to 128 random characters.".into() }
 }
 
 fn parse_area(numbers: &str) -> Result<Area, Refusal> {

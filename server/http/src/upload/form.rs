@@ -11,10 +11,7 @@ use tilewall_pixels::decode;
 use tilewall_shared::refusal::{self, Refusal};
 use tilewall_wall::pictures::text::MAX_CHARACTER_BYTES;
 
-use super::{
-    fields::{UploadFields, bad_batch},
-    unparsed::UnparsedBytes,
-};
+use super::{fields::UploadFields, unparsed::UnparsedBytes};
 use crate::{
     ApiError, App, Reply, SharedApp,
     body::{BodyAccount, multipart_refusal},
@@ -83,7 +80,7 @@ impl UploadForm {
                     continue;
                 }
                 "batch" => {
-                    fields.batch = Some(read_code(field, bad_batch(), &unparsed).await?);
+                    fields.batch = Some(read_code(field, Refusal::BadBatch, &unparsed).await?);
                     continue;
                 }
                 "caption" => (refusal::Field::Caption, &mut fields.caption, limits.caption),

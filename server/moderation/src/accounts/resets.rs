@@ -1,8 +1,8 @@
 //! Single-use links with which a moderator chooses a new password. The secret is in the URL
 //! fragment, so it never reaches a server's access log.
 //!
-//! No link can be made for an admin, so that one admin cannot quietly act under another's name, and
-//! a stolen session cannot replace its own account's password.
+//! No link can be made for an admin. So a stolen session cannot replace its own account's password,
+//! and taking over another admin's account needs a demotion, which the log shows.
 
 use anyhow::{Result, ensure};
 use tilewall_base::{
@@ -33,8 +33,7 @@ pub async fn issue(db: &Db, issuer: &Staff, account: AccountId) -> Result<ResetL
     };
     ensure!(is_still_admin, Refusal::AdminsOnly);
     let (name, is_admin) = super::name_and_role(&mut tx, account).await?;
-    let cause = "A reset link is only for a moderator. Make this admin a moderator first.".into();
-    ensure!(!is_admin, Refusal::BadRequest { cause });
+    ensure!(!is_admin, Refusal::NoResetLinkForAdmin);
     let secret = secret::generate();
     let query = sql("INSERT INTO password_resets VALUES (?, ?, ?, NOW_MS / 1000 + ?)
         ON CONFLICT (account) DO UPDATE

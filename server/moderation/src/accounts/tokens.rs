@@ -44,7 +44,7 @@ impl FromRow for TokenRights {
 /// one can admit it.
 pub enum TokenHolder {
     Staff(Staff),
-    UploadOnly { name: String },
+    UploadOnly,
 }
 
 fn actor_name(name: &str) -> String {
@@ -78,7 +78,7 @@ pub async fn find(db: &Db, token: &str) -> Result<Option<TokenHolder>> {
     let Some((name, rights)) = found else { return Ok(None) };
     let name = actor_name(&name);
     Ok(Some(match rights {
-        TokenRights::UploadOnly => TokenHolder::UploadOnly { name },
+        TokenRights::UploadOnly => TokenHolder::UploadOnly,
         TokenRights::Staff(role) => TokenHolder::Staff(Staff {
             name,
             admin: role == Role::Admin,

@@ -1,16 +1,17 @@
 //! Limits the copies of one picture that one address may have waiting for review.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use anyhow::Result;
 use tilewall_base::db::{Tx, sql};
-use tilewall_shared::{api::PictureId, refusal::Refusal};
-use tilewall_wall::pictures::duplicates;
+use tilewall_shared::refusal::Refusal;
 
 use super::commit::Upload;
 
 /// This allows for a slip or a small pattern, but not for a flood of one advert.
 const MAX_WAITING_COPIES: usize = 5;
+/// Copies are counted among this many of an address's latest uploads, which bounds the cost.
+const RECENT_UPLOADS: usize = 200;
 
 /// The number of waiting pictures with each pair of an address and a digest.
 pub(super) struct WaitingCopies(HashMap<(i64, i64), usize>);
@@ -19,22 +20,26 @@ impl WaitingCopies {
     /// Counts the waiting copies of a batch's uploads. The caller holds the counters' lock, so no
     /// other node can add one meanwhile.
     pub(super) async fn count(tx: &mut Tx, batch: &[Upload]) -> Result<Self> {
-        let (addresses, digests): (Vec<_>, Vec<_>) = batch.iter().filter_map(key).unzip();
-        if digests.is_empty() {
+        let (addresses, digests): (BTreeSet<_>, Vec<_>) = batch.iter().filter_map(key).unzip();
+        if addresses.is_empty() {
             return Ok(Self(HashMap::new()));
         }
-        let oldest = sql("SELECT MIN(id) FROM pictures WHERE status = 'pending'");
-        let Some(oldest): Option<PictureId> = oldest.one(&mut *tx).await? else {
-            return Ok(Self(HashMap::new()));
-        };
-        let eras = duplicates::eras_from(&mut *tx, oldest).await?;
-        let query = sql("SELECT address, digest, COUNT(*) FROM (
-            SELECT (SELECT address FROM uploaders WHERE picture = p.id) AS address, digest
-            FROM pictures p WHERE status || '' = 'pending' AND");
-        let query = duplicates::push_digest_filter(query, eras, digests);
-        let query = query.push(") AS copies WHERE address IN").list(addresses);
-        let counts = query.push("GROUP BY address, digest").all::<((i64, i64), usize)>(tx).await?;
-        Ok(Self(counts.into_iter().collect()))
+        let mut query = sql("SELECT u.address, p.digest, COUNT(*) FROM (");
+        for (index, address) in addresses.into_iter().enumerate() {
+            query = query.push(if index == 0 { "" } else { "UNION ALL" }).push(
+                "SELECT * FROM (SELECT address, picture FROM uploaders
+                WHERE address = ? ORDER BY picture DESC LIMIT ?) AS latest",
+            );
+            query = query.bind(address).bind(RECENT_UPLOADS);
+        }
+        // On a wall that reviews afterwards, an upload is `approved` until it has been screened.
+        let query = query.push(
+            ") AS u JOIN pictures p ON p.id = u.picture
+            WHERE (p.status || '' = 'pending' OR p.status || '' = 'approved' AND p.reviewed = 0)
+                AND p.digest + 0 IN",
+        );
+        let query = query.list(digests).push("GROUP BY u.address, p.digest");
+        Ok(Self(query.all::<((i64, i64), usize)>(tx).await?.into_iter().collect()))
     }
 
     /// Counts an upload as waiting, or refuses it if its address has sent too many copies.

@@ -47,12 +47,11 @@ pub fn picture_path(site: &Site, picture: &Picture) -> String {
     format!("/p/{}/preview.jpg?v={}", picture.id, version(site, picture.created_at))
 }
 
-/// The path changes with the first digit or the length of the number of pictures: at 1, 2, … 10,
-/// 20, … 100, 200 and so on.
+/// The card shows the newest pictures, so its path changes with every change of the wall. A link
+/// that is shared after a takedown then never gets a stored card with that picture.
 pub fn wall_path(site: &Site, wall: Wall) -> String {
-    let count = wall.pictures.to_string();
     let artwork = (site.shape, &site.cover, site.cover_strength);
-    format!("/preview.jpg?v={}", version(site, (artwork, &count[..1], count.len())))
+    format!("/preview.jpg?v={}", version(site, (artwork, wall.version, wall.pictures)))
 }
 
 pub fn pending_path(site: &Site) -> String {

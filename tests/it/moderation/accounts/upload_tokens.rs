@@ -29,13 +29,8 @@ async fn an_upload_only_token_uploads_and_otherwise_gets_no_more_than_a_visitor(
         assert_eq!(keyed.upload(seed).await, sent);
 
         let mut refused = 0;
-        for route in described_routes(&server).await {
-            // These two take a token's uploads, and so ignore the pause.
-            if route == "POST /api/pictures"
-                || (&*route, access) == ("POST /api/previews", "public")
-            {
-                continue;
-            }
+        let routes = described_routes(&server).await;
+        for route in routes.into_iter().filter(|route| route != "POST /api/pictures") {
             let request = filled(&route, &sent.id.to_string());
             let reply = bot.call(&request, Value::Null).await;
             match visitor.status(&request, Value::Null).await {

@@ -1,4 +1,4 @@
--- A like. Both hashes also depend on the picture, so one person's likes cannot be linked.
+-- A like. Both hashes also depend on the picture, so they differ for each of a person's likes.
 CREATE TABLE likes (
     picture INTEGER NOT NULL,
     browser INTEGER NOT NULL,

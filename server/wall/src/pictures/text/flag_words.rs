@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use tilewall_shared::{api::Picture, link, terms::folded_words};
+use tilewall_shared::{api::Picture, terms::folded_words};
 use unicode_normalization::UnicodeNormalization;
-use url::Url;
+use url::Host;
 
 use super::UnicodeTables;
 
@@ -15,21 +15,24 @@ pub struct FlagWords<'a> {
     phrases: HashMap<String, Vec<(Vec<String>, &'a str)>>,
     /// The entries that name a domain, by that domain.
     domains: HashMap<String, &'a str>,
-    /// The entries that have only punctuation, such as `$$$`.
-    literals: Vec<&'a str>,
+    /// The entries that have symbols, such as `a$$` or `t.me/name`, each after the text to look for.
+    literals: Vec<(String, &'a str)>,
 }
 
 impl<'a> FlagWords<'a> {
     pub fn new(entries: &'a [String]) -> Self {
         let mut all = Self::default();
         for entry in entries {
+            let bare = without_url_affixes(entry);
+            let has_symbols =
+                bare.contains(|it: char| it.is_ascii_punctuation() && !".,-'".contains(it));
             let words = folded_words::<UnicodeTables>(entry);
-            if let Some(domain) = domain_of(entry.trim_start_matches(['*', '.'])) {
+            if has_symbols || words.is_empty() {
+                all.literals.push((bare, entry));
+            } else if let Some(domain) = domain_of(&bare) {
                 all.domains.insert(domain, entry);
-            } else if let Some(first) = words.first() {
-                all.phrases.entry(first.clone()).or_default().push((words, entry));
             } else {
-                all.literals.push(entry);
+                all.phrases.entry(words[0].clone()).or_default().push((words, entry));
             }
         }
         all
@@ -38,12 +41,16 @@ impl<'a> FlagWords<'a> {
     /// Returns an entry that the picture's text contains. Words match whole words in any case, and a
     /// domain also matches its subdomains.
     pub fn find(&self, picture: &Picture) -> Option<&'a str> {
-        let host = picture.link.as_deref().and_then(domain_of);
-        let texts = [&picture.caption, &picture.author, &host];
-        texts.into_iter().flatten().find_map(|text| {
-            let literal = || self.literals.iter().copied().find(|entry| text.contains(entry));
-            self.find_phrase(text).or_else(|| self.find_domain(text)).or_else(literal)
+        [&picture.caption, &picture.author, &picture.link].into_iter().flatten().find_map(|text| {
+            self.find_phrase(text)
+                .or_else(|| self.find_domain(text))
+                .or_else(|| self.find_literal(text))
         })
+    }
+
+    fn find_literal(&self, text: &str) -> Option<&'a str> {
+        let text = text.to_lowercase();
+        self.literals.iter().find(|(literal, _)| text.contains(literal)).map(|it| it.1)
     }
 
     fn find_phrase(&self, text: &str) -> Option<&'a str> {
@@ -66,11 +73,20 @@ impl<'a> FlagWords<'a> {
     }
 }
 
-/// Returns the host of a URL or of a bare domain, in lower-case ASCII and without `www.`.
-fn domain_of(text: &str) -> Option<String> {
-    let url = Url::parse(&link::with_scheme(text)).ok()?;
-    let host = url.host_str()?.trim_matches('.');
-    Some(host.strip_prefix("www.").filter(|rest| rest.contains('.')).unwrap_or(host).into())
+/// Returns an entry in lower case, without the parts that do not tell one web address from another.
+fn without_url_affixes(entry: &str) -> String {
+    let lower = entry.to_lowercase();
+    let mut bare = lower.as_str();
+    for prefix in ["https://", "http://", "*.", "www."] {
+        bare = bare.strip_prefix(prefix).filter(|rest| rest.contains('.')).unwrap_or(bare);
+    }
+    bare.strip_suffix('/').filter(|rest| rest.contains('.')).unwrap_or(bare).into()
+}
+
+/// Returns a name that has a dot as a domain in lower-case ASCII, if it can be one.
+fn domain_of(name: &str) -> Option<String> {
+    let name = Some(name.trim_matches('.')).filter(|name| name.contains('.'))?;
+    Some(Host::parse(name).ok()?.to_string())
 }
 
 #[cfg(test)]
@@ -83,7 +99,10 @@ mod tests {
         let entries = [
             "casino",
             "Free Money",
-            "https://www.Spam.example/offer",
+            "https://www.Spam.example/",
+            "chat.example/Spammer",
+            "a$$",
+            "ann@mail.example",
             "*.bücher.example",
             "赌场",
             "$$$",
@@ -106,7 +125,18 @@ mod tests {
         assert_eq!(flagged("caption", "最好的赌场在这里").as_deref(), Some("赌场"));
         assert_eq!(flagged("caption", "win$$$").as_deref(), Some("$$$"));
         assert_eq!(flagged("link", "https://best-casino.example/").as_deref(), Some("casino"));
-        for text in ["occasional", "Montecasino", "money is free", "free", "spam example"] {
+        assert_eq!(flagged("link", "https://links.example/casino").as_deref(), Some("casino"));
+        assert_eq!(flagged("caption", "Kick A$$").as_deref(), Some("a$$"));
+        assert!(flagged("caption", "Write to Ann@mail.example").is_some());
+        for text in [
+            "a cat",
+            "bob@mail.example",
+            "occasional",
+            "Montecasino",
+            "money is free",
+            "free",
+            "spam example",
+        ] {
             assert_eq!(flagged("caption", text), None, "{text}");
         }
     }
@@ -116,6 +146,7 @@ mod tests {
         for link in ["https://spam.example", "http://a.b.SPAM.example.:8080/x"] {
             assert!(flagged("link", link).is_some(), "{link}");
         }
+        assert!(flagged("link", "https://chat.example/spammer?x").is_some());
         assert!(flagged("link", "https://xn--bcher-kva.example/").is_some());
         for text in
             ["See Spam.example.", "(www.spam.example/a)", "请看spam.example吧", "bücher.example"]
@@ -126,7 +157,7 @@ mod tests {
             "https://notspam.example",
             "https://not-spam.example",
             "https://spam.example.org",
-            "https://art.example/spam.example",
+            "https://chat.example/friend",
         ] {
             assert_eq!(flagged("link", link), None, "{link}");
         }

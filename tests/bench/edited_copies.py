@@ -2,8 +2,10 @@
 
 `PHOTOS` names a folder of JPEG photographs, which is split in two by taking alternate names. The first half fills the
 blocklist: each photograph once, and then as many random, overlapping windows as are needed. The second half is uploaded, both
-as unrelated pictures and as copies. The thresholds were tuned on the first half of 300 photographs from ImageNet. One rule was
-changed after a run on the second half: only a white background, rather than any plain one, suggests a drawing.
+as unrelated pictures and as copies, and so are 50 photographs from Debian's packages.
+
+The thresholds were tuned on the first half of 300 photographs from ImageNet, and the rule that tells drawings from photographs
+on both halves. Debian's photographs were never used for tuning.
 """
 
 import itertools
@@ -12,7 +14,7 @@ import random
 import statistics
 import struct
 import subprocess
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -23,6 +25,15 @@ from moderation import Moderator
 
 UNRELATED_WINDOWS = 600
 EMOJI = 300
+# Each package's folder of photographs. `ABSTRACT` is the one file among them that is no photograph.
+DEBIAN_FOLDERS = {
+    "lomiri-wallpapers-16.04": "backgrounds",
+    "mate-backgrounds": "backgrounds/mate/nature",
+    "palapeli-data": "palapeli/collection",
+    "tuxpaint-data": "tuxpaint/templates",
+}
+ABSTRACT = "umang_by_Abhishek_Mudgal.jpg"
+COMBINED = "turned or flipped, zoomed and brightened"
 FLIPS_AND_TURNS = list(itertools.product((False, True), range(4)))
 
 
@@ -63,6 +74,20 @@ def filling(file: Path, tiles: tuple[int, int]) -> Upload:
 def photo_ratio(file: Path) -> float:
     width, height = subprocess.check_output(["vipsheader", file], text=True).split(": ")[1].split()[0].split("x")
     return int(width) / int(height)
+
+
+def debian_photographs() -> list[Path]:
+    """Returns the photographs, reduced to at most 640 px."""
+    folder = WORK / "debian-photographs"
+    if not (folder / "chosen").exists():
+        subprocess.run(["apt-get", "download", "-qq", *DEBIAN_FOLDERS], cwd=fresh(folder.name), check=True, stdout=2)
+        files = []
+        for package, path in DEBIAN_FOLDERS.items():
+            subprocess.run(["dpkg-deb", "-x", next(folder.glob(f"{package}_*.deb")), folder / package], check=True)
+            files += [file for file in (folder / package / "usr/share" / path).glob("*.jpg") if file.name != ABSTRACT]
+        (folder / "chosen").mkdir()
+        subprocess.run(["vipsthumbnail", *files, "--size", "640>", "-o", folder / "chosen/%s.jpg[Q=90,strip]"], check=True)
+    return sorted((folder / "chosen").iterdir())
 
 
 def windows_of(files: Sequence[Path], count: int, chance: random.Random) -> Iterator[Upload]:
@@ -110,7 +135,7 @@ def edits_of(original: Upload, chance: random.Random) -> dict[str, Upload]:
         "zoomed by up to 20%, at any offset": zoomed,
         "zoomed by 20% into a corner": original.zoomed(0.8, chance.randint(0, 1), chance.randint(0, 1)),
         "brightened by 30%": replace(original, file=brightened(original.file)),
-        "turned or flipped, zoomed and brightened": replace(zoomed, file=brightened(original.file), flip=flip, quarters=quarters),
+        COMBINED: replace(zoomed, file=brightened(original.file), flip=flip, quarters=quarters),
     }
 
 
@@ -145,9 +170,8 @@ class Screener:
         self.reject(ids)
         return flags
 
-    def caught(self, copies: Sequence[Upload], originals: Sequence[int | None]) -> list[bool]:
-        """A copy counts only if it is refused or matched with its own original."""
-        ids = self.send(copies)
+    def caught(self, ids: Sequence[int | None], originals: Sequence[int | None]) -> list[bool]:
+        """A copy counts only if it was refused or is matched with its own original."""
         matches = set(query(self.data, "SELECT r.picture, b.picture FROM resemblances r JOIN blocklist b ON b.id = r.block"))
         self.reject(ids)
         return [copy is None or (copy, original) in matches for copy, original in zip(ids, originals)]
@@ -166,37 +190,59 @@ class Screener:
 
 
 def false_flags(what: str, flags: Sequence[bool], blocked: int, most: float) -> Row:
-    return Row(f"{what}, flagged against {blocked:,} blocked", share_of(flags), f"{most:.1%}", statistics.fmean(flags) <= most)
+    return Row(
+        f"{what}, flagged against {blocked:,} blocked windows of other photographs",
+        share_of(flags),
+        f"{most:.1%}",
+        statistics.fmean(flags) <= most,
+    )
+
+
+def copies_flagged(screener: Screener, name: str, originals: Sequence[Upload]) -> Iterator[Row]:
+    def row(kind: str, copies: Sequence[int | None]) -> Row:
+        caught = screener.caught(copies, ids)
+        return Row(f"{name}, {kind}, flagged", share_of(caught), "95%", statistics.fmean(caught) >= 0.95)
+
+    chance, ids = random.Random(1), screener.send(originals)
+    edits = [edits_of(original, chance) for original in originals]
+    early = screener.send([copies[COMBINED] for copies in edits])
+    screener.reject(ids, block=True)
+    yield row(f"{COMBINED}, and sent before the block", early)
+    for kind in edits[0]:
+        yield row(kind, screener.send([copies[kind] for copies in edits]))
 
 
 def on_wall(
-    name: str, flags: Sequence[str], shapes: Sequence[tuple[int, int]], held_out: Sequence[Path], blocked_files: Sequence[Path]
+    name: str,
+    flags: Sequence[str],
+    shapes: Sequence[tuple[int, int]],
+    sets: Mapping[str, Sequence[Path]],
+    blocked_files: Sequence[Path],
 ) -> Iterator[Row]:
-    """`shapes` are the footprints that the held-out photographs take in turn."""
+    """`shapes` are the footprints that the photographs of each set take in turn."""
     data, chance = fresh("edited"), random.Random(1)
-    originals = [filling(file, tiles) for file, tiles in zip(held_out, itertools.cycle(shapes))]
-    windows = list(windows_of(held_out, UNRELATED_WINDOWS, chance))
+    originals = {
+        f"{name}: {source}": [filling(file, tiles) for file, tiles in zip(files, itertools.cycle(shapes))]
+        for source, files in sets.items()
+    }
+    everything = [upload for uploads in originals.values() for upload in uploads]
+    windows = list(windows_of([upload.file for upload in everything], UNRELATED_WINDOWS, chance))
     tilewall(data, "import", "--pending", "--again", *flags, *blocked_files)
     others = [picture for (picture,) in query(data, "SELECT id FROM pictures ORDER BY id")]
     with serve(data, *flags) as server:
         screener = Screener(Moderator(server), data)
         screener.reject(others)
-        unscreened_ms = screener.fingerprinting_ms(originals)
+        unscreened_ms = screener.fingerprinting_ms(everything)
         for start, blocked, most in ((0, 400, 0.005), (400, 10_000, 0.02)):
             screener.reject(others[start:blocked], block=True)
-            yield false_flags(f"{name}: unrelated photographs", screener.flags(originals), blocked, most)
-            yield false_flags(f"{name}: windows of unrelated photographs", screener.flags(windows), blocked, most)
+            for source, uploads in [*originals.items(), (f"{name}: windows of both", windows)]:
+                yield false_flags(source, screener.flags(uploads), blocked, most)
         yield false_flags(f"{name}: emoji", screener.flags(chance.sample(walls.twemoji(), EMOJI)), 10_000, 0.02)
-        cost = screener.fingerprinting_ms(originals) - unscreened_ms
+        cost = screener.fingerprinting_ms(everything) - unscreened_ms
         measured = f"{cost:.1f} CPU-ms more than the {unscreened_ms:.1f} of fingerprinting it with an empty blocklist"
         yield Row(f"{name}: screening one upload against 10,000 blocked", measured, "under 5", cost < 5)
-
-        ids = screener.send(originals)
-        screener.reject(ids, block=True)
-        edits = [edits_of(original, chance) for original in originals]
-        for kind in edits[0]:
-            caught = screener.caught([copies[kind] for copies in edits], ids)
-            yield Row(f"{name}: blocked photographs {kind}, flagged", share_of(caught), "95%", statistics.fmean(caught) >= 0.95)
+        for source, uploads in originals.items():
+            yield from copies_flagged(screener, source, uploads)
 
 
 def edited_copies(_tiles: int) -> Iterator[Row]:
@@ -204,8 +250,8 @@ def edited_copies(_tiles: int) -> Iterator[Row]:
         yield Row("Edited copies of blocked photographs", "Skipped: set PHOTOS to a folder of JPEG photographs")
         return
     photos = sorted(Path(os.environ["PHOTOS"]).glob("*.jpg"))[:800]
-    tuning, held_out = photos[0::2], photos[1::2]
+    tuning, sets = photos[0::2], {"the second half": photos[1::2], "Debian's photographs": debian_photographs()}
     blocked_files = [*tuning, window_files(tuning, 10_000 - len(tuning))]
     fresh("brightened")
-    yield from on_wall("Tiles only", [], [(1, 1), (1, 1), (2, 2), (3, 2)], held_out, blocked_files)
-    yield from on_wall("Full pictures", ["--keep-pixels", "4096"], [(2, 2), (3, 2)], held_out, blocked_files)
+    yield from on_wall("Tiles only", [], [(1, 1), (1, 1), (2, 2), (3, 2)], sets, blocked_files)
+    yield from on_wall("Full pictures", ["--keep-pixels", "4096"], [(2, 2), (3, 2)], sets, blocked_files)

@@ -109,7 +109,7 @@ def placement(tiles: int) -> Iterator[Row]:
     yield Row(
         "Placement, large wall over small", f"{large * 1e6:.1f} µs: {large / small:.2f}×", "at most 1.5×", large / small <= 1.5
     )
-        for work, batch_size in [("with `near`", 1), ("in batches of ten", 10)]:
+    for work, batch_size in [("with `near`", 1), ("in batches of ten", 10)]:
         small = statistics.median(placing(walls.generated("small", 10_000), batch_size) for _ in range(3))
         large = statistics.median(placing(walls.large(tiles), batch_size) for _ in range(3))
         measured = f"{large * 1e6:.1f} and {small * 1e6:.1f} µs: {large / small:.2f}×"

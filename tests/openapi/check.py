@@ -26,7 +26,7 @@ def generate_client(url, folder):
 def upload_and_follow(url, token):
     from wall_client import AuthenticatedClient
     from wall_client.api.default import follow, upload
-    from wall_client.models import Status, Uploaded, UploadBody
+    from wall_client.models import Status, UploadBody, Uploaded
     from wall_client.types import File
 
     def client(secret):

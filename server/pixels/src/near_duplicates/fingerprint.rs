@@ -26,7 +26,7 @@ pub(crate) type YCbCr = [f32; 3];
 pub(crate) type FloatFingerprint = [f32; LEN];
 
 /// The Y, Cb and Cr planes of a picture's fingerprint.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Fingerprint(pub(super) [u8; LEN]);
 
 impl Fingerprint {

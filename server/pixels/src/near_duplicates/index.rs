@@ -1,6 +1,6 @@
 //! Searches many fingerprints, such as a blocklist's, for those that a picture matches.
 
-use std::{cmp::Reverse, collections::BTreeMap};
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
     Fingerprint, FingerprintMatcher, Fingerprints, ReviewImages, Sketch, Sketches,
@@ -21,27 +21,31 @@ pub enum Closeness {
     Loose,
 }
 
-/// The fingerprints of many pictures, each under a key. It holds about 450 bytes for each view.
+/// The fingerprints of many pictures, each under a key. It holds about 500 bytes for each view.
 pub struct FingerprintIndex<K> {
     views: Vec<(K, Fingerprint)>,
     /// The views' sketches and outlines are stored apart, because a search reads all of them.
     sketches: Vec<Sketch>,
     outlines: Vec<Outline>,
-    /// The position in `views` of each outline. A view that repeats another of its picture has none.
-    outlined: Vec<usize>,
+    /// The positions in `views` of each outline. Identical views share one, so that many blocks of
+    /// one picture count as one candidate. A view that repeats another of its picture has none.
+    outlined: Vec<Vec<usize>>,
 }
 
 impl<K: Copy + Ord> FingerprintIndex<K> {
     pub fn new(pictures: impl IntoIterator<Item = (K, Fingerprints)>) -> Self {
-        let (mut views, mut outlined) = (Vec::new(), Vec::new());
+        let (mut views, mut outlined) = (Vec::<(K, Fingerprint)>::new(), Vec::new());
         for (key, Fingerprints(all)) in pictures {
             let is_new = |at: &usize| !all[..*at].iter().any(|it| it.is_same_view(&all[*at]));
             outlined.extend((0..all.len()).filter(is_new).map(|at| views.len() + at));
             views.extend(all.into_iter().map(|view| (key, view)));
         }
         views.shrink_to_fit();
+        outlined.sort_by(|one, other| views[*one].1.cmp(&views[*other].1));
+        let identical = outlined.chunk_by(|one, other| views[*one].1 == views[*other].1);
+        let outlined = Vec::from_iter(identical.map(<[usize]>::to_vec));
         let sketches = views.iter().map(|(_, view)| view.sketch()).collect();
-        let outline = |at: &usize| photograph::central_outline(&views[*at].1.luma());
+        let outline = |at: &Vec<usize>| photograph::central_outline(&views[at[0]].1.luma());
         let outlines = outlined.iter().map(outline).collect();
         Self { views, sketches, outlines, outlined }
     }
@@ -55,29 +59,28 @@ impl<K: Copy + Ord> FingerprintIndex<K> {
         sketches.0.iter().any(|one| self.sketches.iter().any(|other| one.is_near(other)))
     }
 
-    /// Returns the positions of up to `limit` of the `pictures` that are most likely to be loose
-    /// matches, so that only those need to be read.
+    /// Returns the positions of the `pictures` that could be loose matches, so that only those need
+    /// to be read.
     pub fn likely_loose_matches<'a>(
         &self,
         pictures: impl Iterator<Item = &'a Sketches>,
-        limit: usize,
-    ) -> Vec<usize> {
-        let (positions, outlines): (Vec<usize>, Vec<Outline>) = pictures
+    ) -> BTreeSet<usize> {
+        let outlines = pictures
             .enumerate()
-            .flat_map(|(at, all)| all.0.iter().map(move |it| (at, Outline::of_means(it.luma()))))
-            .unzip();
-        let mut best = BTreeMap::new();
-        for &view in self.outlined.iter().take_while(|_| !outlines.is_empty()) {
-            let luma = self.views[view].1.luma();
-            let probe = Probe::new(|shown| Outline::of(&luma, shown));
-            for (similarity, at) in probe.search(&outlines, MIN_SKETCH_SIMILARITY, limit) {
-                let best = best.entry(positions[at]).or_insert(similarity);
-                *best = similarity.max(*best);
+            .flat_map(|(at, all)| all.0.iter().map(move |it| (at, Outline::of_means(it.luma()))));
+        let (mut unmatched, mut likely) = (Vec::from_iter(outlines), BTreeSet::new());
+        for views in &self.outlined {
+            if unmatched.is_empty() {
+                break;
             }
+            let luma = self.views[views[0]].1.luma();
+            let probe = Probe::new(|shown| Outline::of(&luma, shown));
+            let is_similar = |(_, outline): &mut (usize, Outline)| {
+                probe.best_similarity(outline) >= MIN_SKETCH_SIMILARITY
+            };
+            likely.extend(unmatched.extract_if(.., is_similar).map(|(at, _)| at));
         }
-        let mut best = Vec::from_iter(best);
-        best.sort_by_key(|(_, similarity)| Reverse(*similarity));
-        best.into_iter().take(limit).map(|(position, _)| position).collect()
+        likely
     }
 
     /// Returns the keys that a picture matches at least as closely as `threshold`.
@@ -102,9 +105,10 @@ impl<K: Copy + Ord> FingerprintIndex<K> {
                 seen.push(fingerprint);
             }
         }
-        let original = |at: usize| &self.views[self.outlined[at]];
-        for at in photograph::find_originals(&photographs, &self.outlines, |at| &original(at).1) {
-            found.entry(original(at).0).or_insert(Closeness::Loose);
+        let original = |at: usize| &self.views[self.outlined[at][0]].1;
+        let originals = photograph::find_originals(&photographs, &self.outlines, original);
+        for &view in originals.into_iter().flat_map(|at| &self.outlined[at]) {
+            found.entry(self.views[view].0).or_insert(Closeness::Loose);
         }
         found
     }

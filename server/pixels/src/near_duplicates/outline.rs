@@ -192,12 +192,16 @@ impl Probe {
         let shortlist = (outlines.len() / SHORTLIST_RATIO).min(count * SHORTLIST_PER_RESULT);
         keep_best(&mut found, shortlist.max(MIN_SHORTLIST));
         for (similarity, index) in &mut found {
-            let each = self.fine.iter().map(|group| group.best_similarity(&outlines[*index]));
-            *similarity = each.fold(0, i16::max);
+            *similarity = self.best_similarity(&outlines[*index]);
         }
         found.retain(|(similarity, _)| *similarity >= least);
         keep_best(&mut found, count);
         found
+    }
+
+    /// Returns the similarity of an outline to the closest window, in any orientation.
+    pub(super) fn best_similarity(&self, outline: &Outline) -> Similarity {
+        self.fine.iter().map(|group| group.best_similarity(outline)).fold(0, i16::max)
     }
 
     /// Returns the window that best explains an outline, without turning or flipping it.

@@ -8,13 +8,12 @@ use tilewall_pixels::{Fingerprints, Sketches};
 use tilewall_shared::api::{BlocklistId, PictureId};
 
 db::rows! {
-/// A blocklist entry that has not been compared with the review queue yet.
-pub(crate) struct UnscreenedEntry {
-    pub id: BlocklistId,
-    pub picture: PictureId,
-    pub thumbnail: Option<Fingerprints>,
-}
-
+    /// A blocklist entry that has not been compared with the review queue yet.
+    pub(crate) struct UnscreenedEntry {
+        pub id: BlocklistId,
+        pub picture: PictureId,
+        pub thumbnail: Option<Fingerprints>,
+    }
 }
 
 /// A blocklist entry and the fingerprints of its picture.

@@ -20,7 +20,7 @@ use super::{
 use crate::{
     OpenWall,
     blocklist::{self, near_duplicates},
-    pictures::states,
+    pictures::states::{self, LockedPicture},
 };
 
 /// How many preceding pending pictures are searched for near-duplicates: a few contact sheets.
@@ -58,12 +58,12 @@ async fn sketch_batch(wall: &OpenWall, batch: DerivationBatch, lease: Lease) -> 
 
     let sketched =
         |id: &PictureId| Some(SketchedPicture { id: *id, sketch: sketches.get(id)?.clone() });
-    let waiting =
-        due.iter().filter(|(_, status, _)| matches!(status, Status::Pending | Status::Approved));
+    let is_waiting = |status| matches!(status, Status::Pending | Status::Approved);
+    let waiting = due.iter().filter(|(_, status, _)| is_waiting(*status));
     let waiting = HashSet::from_iter(waiting.map(|(id, ..)| *id));
     let index = wall.blocklist_index.get(wall.db()).await?;
     let all = Vec::from_iter(ids.iter().filter_map(sketched));
-    let found = screening::find_matches(wall, index, all, waiting).await?;
+    let found = screening::find_matches(wall, index, all, waiting.clone()).await?;
     let pending = due.iter().filter(|(_, status, _)| *status == Status::Pending);
     let pending: Vec<_> = pending.filter_map(|(id, ..)| sketched(id)).collect();
     let groups = group_near_duplicates(wall, pending).await?;
@@ -71,8 +71,12 @@ async fn sketch_batch(wall: &OpenWall, batch: DerivationBatch, lease: Lease) -> 
     let mut tx = wall.db().write().await?;
     let pictures = states::lock(&mut tx, &ids).await?;
     lease.finish(&mut tx).await?;
-    let unerased = pictures.iter().filter(|picture| picture.state.status != Status::Erased);
-    let ids = Vec::from_iter(unerased.map(|picture| picture.id));
+    // A picture whose rejection was undone meanwhile is queued again, for the loose comparison.
+    let is_compared = |picture: &&LockedPicture| match picture.state.status {
+        Status::Erased => false,
+        status => !is_waiting(status) || waiting.contains(&picture.id) || picture.place().is_some(),
+    };
+    let ids = Vec::from_iter(pictures.iter().filter(is_compared).map(|picture| picture.id));
     sketches::insert(&mut tx, &ids, &sketches, &groups).await?;
     near_duplicates::record(&mut tx, &found).await?;
     queue::finish(&mut tx, &batch).await?;

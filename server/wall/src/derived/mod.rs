@@ -236,8 +236,8 @@ pub(crate) async fn hide(tx: &mut Tx, pictures: &[PictureId]) -> Result<()> {
     Ok(())
 }
 
-/// Queues pictures that return to review for another near-duplicate check, because comparisons may
-/// have skipped them while they were not pending.
+/// Queues locked pictures for another near-duplicate check, and keeps them off the wall until then.
+/// One that returns to a queue needs this, because comparisons may have skipped it meanwhile.
 pub(crate) async fn compare_again(tx: &mut Tx, pictures: &[PictureId]) -> Result<()> {
     sketches::remove(tx, pictures).await?;
     queue::add(tx, Recipe::Fingerprint, pictures).await

@@ -25,9 +25,6 @@ use crate::{
     pictures::states,
 };
 
-/// The most waiting pictures that are read to match them loosely with a batch of new entries.
-/// Placement is paused meanwhile, so a long queue must not be read in full.
-const MAX_LOOSE_CANDIDATES: usize = 1000;
 /// How many sketches one batch of a wall scan reads. A new picture waits for at most one batch.
 const SCAN_BATCH: usize = 20_000;
 
@@ -55,15 +52,16 @@ pub(crate) async fn scan_review_queue(
     let entries = new.iter().filter_map(|block| Some((block.id, block.thumbnail.clone()?)));
     let index = index_of(entries.collect()).await?;
     let (waiting, searched) = (sketches::pending_or_approved(wall.db()).await?, index.clone());
-    let (waiting, loose) = run_blocking(move || {
-        let sketches = waiting.iter().map(|picture| &picture.sketch);
-        let likely = searched.likely_loose_matches(sketches, MAX_LOOSE_CANDIDATES);
-        let loose = HashSet::from_iter(likely.into_iter().map(|at| waiting[at].id));
-        (waiting, loose)
+    let (waiting, likely) = run_blocking(move || {
+        let likely = searched.likely_loose_matches(waiting.iter().map(|picture| &picture.sketch));
+        let likely = Vec::from_iter(likely.into_iter().map(|at| waiting[at].id));
+        (waiting, likely)
     })
     .await?;
-    let found = find_matches(wall, index, waiting, loose).await?;
-    let mut tx = begin_recording(wall, &found, lease).await?;
+    let found = find_matches(wall, index, waiting, HashSet::new()).await?;
+    let mut tx = begin_recording(wall, &found, &likely, lease).await?;
+    // Only these pictures wait for the loose comparison, so that placement can go on meanwhile.
+    super::compare_again(&mut tx, &likely).await?;
     for block in &new {
         let sketch = block.thumbnail.as_ref().map(Fingerprints::sketches);
         blocks::start_scan(&mut tx, block.id, sketch).await?;
@@ -82,7 +80,7 @@ pub(crate) async fn scan_wall(
     let through = pictures.get(SCAN_BATCH - 1).map(|picture| picture.id);
     let ids = Vec::from_iter(entries.iter().map(|(id, _)| *id));
     let found = find_matches(wall, index_of(entries).await?, pictures, HashSet::new()).await?;
-    let mut tx = begin_recording(wall, &found, lease).await?;
+    let mut tx = begin_recording(wall, &found, &[], lease).await?;
     blocks::advance_scan(&mut tx, &ids, through).await?;
     tx.commit().await
 }
@@ -91,10 +89,12 @@ pub(crate) async fn scan_wall(
 async fn begin_recording(
     wall: &OpenWall,
     found: &[NearDuplicateMatch],
+    also_locked: &[PictureId],
     lease: Lease,
 ) -> Result<Tx> {
     let mut tx = wall.db().write().await?;
-    states::lock(&mut tx, &Vec::from_iter(found.iter().map(|(picture, ..)| *picture))).await?;
+    let matched = found.iter().map(|(picture, ..)| picture);
+    states::lock(&mut tx, &Vec::from_iter(matched.chain(also_locked).copied())).await?;
     lease.finish(&mut tx).await?;
     near_duplicates::record(&mut tx, found).await?;
     Ok(tx)

@@ -209,7 +209,10 @@ pub async fn apply(
     moves.retain(|change| change.status() != change.picture.state.status);
     let going_to = |status| moves.iter().filter(move |change| change.status() == status);
     assign_tiles(tx, &moves).await?;
-    let returned: Vec<PictureId> = going_to(Status::Pending).map(|it| it.picture.id).collect();
+    let is_revived =
+        |it: &&StatusChange| it.picture.state.status.is_taken_down() && it.place().is_none();
+    let returned = going_to(Status::Pending).chain(going_to(Status::Approved).filter(is_revived));
+    let returned = Vec::from_iter(returned.map(|it| it.picture.id));
     derived::compare_again(tx, &returned).await?;
     let was_shown = || moves.iter().filter(|change| change.picture.state.status == Status::Placed);
     let left_wall = Vec::from_iter(was_shown().map(|it| it.picture.id));

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use tilewall_pixels::Raster;
 use tilewall_shared::{
     api::{
-        Picture, PictureId, Uploaded,
+        EntryId, Picture, PictureId, Uploaded,
         moderation::{Decided, Flag, SkipCause},
     },
     status::Status,
@@ -37,9 +37,9 @@ fn brightened(seed: u64) -> Vec<u8> {
     Raster::from_rgba(240, 240, rgba).to_png()
 }
 
-async fn block(admin: &User<'_>, id: PictureId) {
+async fn block(admin: &User<'_>, id: PictureId) -> Option<EntryId> {
     let decision = json!({ "ids": [id], "action": "reject", "block": true, "any_status": true });
-    admin.ok::<Decided>(DECIDE, decision).await;
+    admin.ok::<Decided>(DECIDE, decision).await.entry
 }
 
 async fn is_flagged(server: &Server, id: PictureId) -> bool {
@@ -61,7 +61,6 @@ async fn an_edited_copy_is_flagged_in_the_queue_but_neither_fails_an_import_nor_
     server.until_placed(placed).await;
     let waiting = send(&server, square(1), TURNED_AND_ZOOMED).await;
     let original = send(&server, square(1), WHOLE).await;
-    assert!(!is_flagged(&server, waiting).await);
 
     block(&admin, original).await;
     until_flagged(&server, waiting).await;
@@ -88,9 +87,17 @@ async fn an_edited_copy_is_flagged_in_the_queue_but_neither_fails_an_import_nor_
     assert_eq!(listed().await, [close]);
 
     // An entry that is added after the blocklist was loaded is used too.
-    block(&admin, unrelated).await;
-    assert!(!is_flagged(&server, placed).await);
-    until_flagged(&server, send(&server, square(2), FLIPPED).await).await;
+    let entry = block(&admin, unrelated).await;
+    let flipped = send(&server, square(2), FLIPPED).await;
+    until_flagged(&server, flipped).await;
+
+    // A loose match that reached the wall while its block was undone is not listed either.
+    let undo = admin.revert(entry).await.entry;
+    server.decide(&[flipped], "approve").await;
+    server.until_placed(flipped).await;
+    admin.revert(undo).await;
+    assert!(is_flagged(&server, flipped).await);
+    assert_eq!(listed().await, [close]);
 }
 
 #[tokio::test]

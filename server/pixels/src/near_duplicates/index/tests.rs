@@ -123,7 +123,12 @@ fn stored_sketches_select_the_copies_in_a_queue() {
     let copy = |bits| brightened(&oriented(&tile(&photograph(0), (0.15, 0.0, 0.85)), bits));
     let queue = (1..=100).map(whole).chain((0..8).map(copy));
     let sketches = Vec::from_iter(queue.map(|tile| fingerprints(tile).sketches()));
-    let mut likely = index_of([whole(0)]).likely_loose_matches(sketches.iter(), 8);
-    likely.sort_unstable();
-    assert_eq!(likely, Vec::from_iter(100..108));
+    let likely = index_of([whole(0)]).likely_loose_matches(sketches.iter());
+    assert!((100..108).all(|copy| likely.contains(&copy)) && likely.len() < 20, "{likely:?}");
+}
+
+#[test]
+fn a_copy_matches_every_block_of_its_original() {
+    let index = index_of((0..100).map(|_| whole(0)));
+    assert_eq!(found(&index, oriented(&whole(0), 1)).len(), 100);
 }

@@ -11,7 +11,7 @@ async fn uploads_in_progress_give_way_to_another_clients() {
     // The spool then has 80 MB.
     let flags = ["--max-file-mb", "1", "--browser-burst", "99", "--stall-seconds", "600"];
     let server = wall.serve(&flags).await;
-    let (file, mut flood) = (padded(1_000_000), Vec::new());
+    let (file, mut flood) = (padded(1, 1_000_000), Vec::new());
     for _ in 0..80 {
         flood.push(Line::unfinished_upload(&server, GREEDY, &file).await);
     }
@@ -39,10 +39,10 @@ async fn uploads_in_progress_leave_the_reserve_and_room_for_others() {
     wall.location.data = folder.path().join("data");
     let flags = ["--disk-reserve-mb", &reserve.to_string(), "--stall-seconds", "600"];
     let server = wall.serve(&flags).await;
-    let too_large = send_from(VISITOR, server.form(padded(30_000_000), &[])).await;
+    let too_large = send_from(VISITOR, server.form(padded(1, 30_000_000), &[])).await;
     assert!(too_large.text().await.unwrap().contains("disk_full"));
 
-    let (file, mut flood) = (padded(6_000_000), Vec::new());
+    let (file, mut flood) = (padded(1, 6_000_000), Vec::new());
     for _ in 0..10 {
         flood.push(Line::unfinished_upload(&server, GREEDY, &file).await);
     }

@@ -38,8 +38,8 @@ fn noise(width: u32, height: u32) -> Raster {
 }
 
 /// A small picture in a file of that many bytes.
-fn padded(bytes: usize) -> Vec<u8> {
-    let mut file = picture(1, 1, 1).to_png();
+fn padded(seed: u64, bytes: usize) -> Vec<u8> {
+    let mut file = picture(seed, 1, 1).to_png();
     file.resize(bytes, 0);
     file
 }

@@ -20,15 +20,15 @@ const VENUE: Ipv4Addr = Ipv4Addr::new(127, 0, 0, 4);
 async fn five_hundred_browsers_stay_connected_while_three_hundred_upload() {
     let wall = Wall::new().await;
     let server = wall.serve(&["--browser-burst", "300", "--stall-seconds", "600"]).await;
-    let (file, mut uploads, mut others) = (padded(150_000), Vec::new(), Vec::new());
+    let (mut uploads, mut others) = (Vec::new(), Vec::new());
     // Each browser has six connections, and one of them is its event stream.
     for _ in 0..500 {
         let mut events = Line::get(&server, VENUE, "/api/events").await;
         assert_eq!(events.status().await, Some(200));
         others.push(events);
     }
-    for _ in 0..300 {
-        uploads.push(Line::unfinished_upload(&server, VENUE, &file).await);
+    for seed in 0..300 {
+        uploads.push(Line::unfinished_upload(&server, VENUE, &padded(seed, 150_000)).await);
     }
     // The files add up to 45 MB, of which the spool keeps 32 MiB in memory.
     until_metric(&server, "spool_bytes", |bytes| bytes > 11e6).await;
@@ -52,7 +52,7 @@ async fn five_hundred_browsers_stay_connected_while_three_hundred_upload() {
 async fn a_slow_upload_is_accepted_while_it_keeps_moving_and_a_trickle_is_not() {
     let wall = Wall::new().await;
     let server = wall.serve(&["--stall-seconds", "5"]).await;
-    let file = padded(30_000);
+    let file = padded(1, 30_000);
     let (start, rest) = file.split_at(3500);
     let mut slow = Line::start_upload(&server, VENUE, file.len()).await;
     let mut trickle = Line::start_upload(&server, VENUE, file.len()).await;

@@ -4,7 +4,7 @@ use futures::future::join_all;
 use serde_json::{Value, json};
 use tilewall_shared::{
     api::{
-        Picture, Uploaded,
+        AccessLink, Picture, Uploaded,
         moderation::{Flag, Sheet},
     },
     status::Status,
@@ -34,6 +34,12 @@ async fn an_address_may_have_only_a_few_copies_of_one_picture_waiting() {
     server.decide(&accepted[..1], "approve").await;
     assert_eq!(send("203.0.113.1", 1).await.status(), 201);
     assert_eq!(send("203.0.113.1", 1).await.status(), 429);
+
+    let admin = User::admin(&server);
+    admin.ok::<Value>("PATCH /api/admin/settings", json!({ "access": "link" })).await;
+    let link: AccessLink = admin.get("/api/admin/access").await;
+    let access = format!("tilewall_access={}", link.link.rsplit('/').next().unwrap());
+    User::anonymous(&server).at("203.0.113.1").with("cookie", access).upload(1).await;
 }
 
 #[tokio::test]

@@ -70,7 +70,10 @@ impl BatchHandler for UploadCommitter {
         let mut known = keys::find(&mut tx, keys).await?;
         let digests = Vec::from_iter(batch.iter().flat_map(|upload| upload.prepared.digests()));
         let blocked = blocklist::blocked_digests(&mut tx, &digests).await?;
-        let mut copies = WaitingCopies::count(&mut tx, &batch).await?;
+        let mut copies = match wall.settings().is_private() {
+            true => None,
+            false => Some(WaitingCopies::count(&mut tx, &batch).await?),
+        };
         let (mut results, mut new) = (Vec::new(), Vec::new());
         let mut new_ids = (first_id..).map(PictureId);
         for upload in &batch {
@@ -84,7 +87,7 @@ impl BatchHandler for UploadCommitter {
                 }
                 None => counts
                     .ensure_room(&wall.settings(), cost, public)
-                    .and_then(|()| copies.add(upload))
+                    .and_then(|()| copies.as_mut().map_or(Ok(()), |copies| copies.add(upload)))
                     .map(|()| {
                         counts.tally(1, (status, reviewed), false, cost, public);
                         known.insert(

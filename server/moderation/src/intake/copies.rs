@@ -1,4 +1,5 @@
-//! Limits the copies of one picture that one address may have waiting for review.
+//! Limits the copies of one picture that one address may have waiting on a public wall. At a private
+//! event, many guests behind one address may well send the same forwarded photo.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -32,11 +33,9 @@ impl WaitingCopies {
             );
             query = query.bind(address).bind(RECENT_UPLOADS);
         }
-        // On a wall that reviews afterwards, an upload is `approved` until it has been screened.
         let query = query.push(
             ") AS u JOIN pictures p ON p.id = u.picture
-            WHERE (p.status || '' = 'pending' OR p.status || '' = 'approved' AND p.reviewed = 0)
-                AND p.digest + 0 IN",
+            WHERE p.status || '' = 'pending' AND p.digest + 0 IN",
         );
         let query = query.list(digests).push("GROUP BY u.address, p.digest");
         Ok(Self(query.all::<((i64, i64), usize)>(tx).await?.into_iter().collect()))

@@ -105,6 +105,12 @@ impl<K: Copy + Ord> FingerprintIndex<K> {
                 seen.push(fingerprint);
             }
         }
+        if threshold == Closeness::Loose && !photographs.is_empty() {
+            photographs.extend(images.square_parts().filter_map(|part| {
+                let (fingerprint, background) = Fingerprint::with_background(&part)?;
+                Photograph::new(&part, &fingerprint, background)
+            }));
+        }
         let original = |at: usize| &self.views[self.outlined[at][0]].1;
         let originals = photograph::find_originals(&photographs, &self.outlines, original);
         for &view in originals.into_iter().flat_map(|at| &self.outlined[at]) {

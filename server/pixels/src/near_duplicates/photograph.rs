@@ -18,7 +18,8 @@ use crate::Raster;
 /// The part of an original that every copy is expected to show.
 const CENTRE: Window = Window::centred(0.62);
 const MIN_OUTLINE_SIMILARITY: Similarity = outline::similarity(0.75);
-/// How many originals are tried in every orientation, and how many of those are then aligned.
+/// How many originals are tried in every orientation, and how many of those are then aligned. Both
+/// are doubled for a picture with several views, which compete for them.
 const ORIENTED: usize = 48;
 const ALIGNED: usize = 32;
 /// The least correlation of detail in a loose match. Against 10,000 originals, 0.7 flags five times
@@ -72,7 +73,8 @@ pub(super) fn find_originals<'a>(
         let found = view.probe.search(outlines, MIN_OUTLINE_SIMILARITY, ORIENTED);
         similar.extend(found.into_iter().map(|(similarity, at)| (similarity, (view, at))));
     }
-    outline::keep_best(&mut similar, ORIENTED);
+    let factor = views.len().min(2);
+    outline::keep_best(&mut similar, factor * ORIENTED);
     let mut candidates = Vec::new();
     for (_, (view, at)) in similar {
         for plane in framing::orientations(&original(at).luma()) {
@@ -82,7 +84,7 @@ pub(super) fn find_originals<'a>(
             }
         }
     }
-    outline::keep_best(&mut candidates, ALIGNED);
+    outline::keep_best(&mut candidates, factor * ALIGNED);
     candidates.retain(|(_, (view, _, plane, shown))| view.is_cut_from(plane, *shown));
     candidates.into_iter().map(|(_, (_, at, ..))| at).collect()
 }

@@ -11,6 +11,8 @@ use crate::Raster;
 
 /// A view of a full picture is scaled to a square of this side.
 const VIEW_SIDE: u32 = 128;
+/// The side of a square part, as a share of the picture's short side. The rest allows for an offset.
+const PART_SIDE: f64 = 0.86;
 
 /// The images that the machines examine for one picture.
 #[derive(Default)]
@@ -39,6 +41,22 @@ impl ReviewImages {
             areas.map(move |area| Cow::Owned(image.resampled(area, square, true)))
         });
         self.footprint.iter().map(Cow::Borrowed).chain(of_full)
+    }
+
+    /// Returns squares from the start, middle and end of an oblong picture that is only its tiles.
+    /// If a square crop of the same photograph was blocked, one of them is likely to lie within it.
+    pub(super) fn square_parts(&self) -> impl Iterator<Item = Raster> {
+        let is_oblong = |tiles: &&Raster| self.full.is_empty() && tiles.width() != tiles.height();
+        self.footprint.iter().filter(is_oblong).flat_map(|tiles| {
+            let (width, height) = (f64::from(tiles.width()), f64::from(tiles.height()));
+            let short = width.min(height);
+            let (side, inset) = (PART_SIDE * short, (1.0 - PART_SIDE) / 2.0 * short);
+            [0.0, 0.5, 1.0].map(|along| {
+                let (x, y) = (inset + along * (width - short), inset + along * (height - short));
+                let area = Area { x, y, width: side, height: side };
+                tiles.resampled(area, (VIEW_SIDE, VIEW_SIDE), true)
+            })
+        })
     }
 }
 

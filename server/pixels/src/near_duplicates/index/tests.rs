@@ -132,3 +132,13 @@ fn a_copy_matches_every_block_of_its_original() {
     let index = index_of((0..100).map(|_| whole(0)));
     assert_eq!(found(&index, oriented(&whole(0), 1)).len(), 100);
 }
+
+#[test]
+fn an_oblong_picture_matches_a_square_crop_of_it() {
+    for (seed, x) in [(0, 0.0), (1, 0.125), (2, 0.25)] {
+        let index = index_of([tile(&photograph(seed), (x, 0.0, 0.75))]);
+        let area = Area { x: 0.0, y: 0.0, width: SIDE.into(), height: 0.75 * f64::from(SIDE) };
+        let oblong = photograph(seed).resampled(area, (256, 192), true);
+        assert_eq!(found(&index, oblong), [(0, Closeness::Loose)], "at {x}");
+    }
+}

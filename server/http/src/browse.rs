@@ -78,6 +78,9 @@ async fn list(
             return Ok(paging::respond(&uri, popular(&app, query.period, paging.page()?).await?));
         }
     };
+    if query.period.is_some() {
+        return Err(Refusal::BadRequest { cause: "`period` needs `order=popular`".into() }.into());
+    }
     let request = paging.page()?;
     let total = Some(count_placed(&app, request.until).await?);
     let page = browse::by_placement(app.wall.db(), order, request).await?;

@@ -25,7 +25,8 @@ pending-title = A picture is on its way to { $wall }
 pending-description = New pictures appear here once a moderator has approved them.
 taken-down-title = This picture was taken down
 taken-down-description = It is no longer on { $wall }.
-search-title = “{ $words }” on { $wall }
+# It does not quote the words, or anyone could make the wall's card say anything.
+search-title = A search on { $wall }
 newest-title = The newest pictures on { $wall }
 popular-today-title = Popular today on { $wall }
 popular-week-title = Popular this week on { $wall }

@@ -166,8 +166,8 @@ async fn a_shared_view_has_its_own_address_and_title() {
     let same = None;
     for (page, shared, canonical, title) in [
         ("/?utm_source=x&view=wall&at=soon", "/", same, "tilewall"),
-        ("/?view=wall&q=red+%20cats", "/?q=red%20cats&view=wall", same, "“red cats” on tilewall"),
-        ("/?q=%22%3E%2B%00", "/?q=%22%3E%2B", same, "“&#34;&#62;+” on tilewall"),
+        ("/?view=wall&q=red+%20cats", "/?q=red%20cats&view=wall", same, "A search on tilewall"),
+        ("/?q=%22%3E%2B%00", "/?q=%22%3E%2B", same, "A search on tilewall"),
         ("/?list=popular-week", "/?list=popular-week", same, "Popular this week on tilewall"),
         ("/?at=1798761600-7", "/?at=1798761600-7", same, "tilewall as it was on 2027-01-01"),
         ("/p/01?full=1&list=newest", "/p/1?list=newest&full=1", Some("/p/1"), "Dawn"),

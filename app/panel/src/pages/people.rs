@@ -127,9 +127,11 @@ fn InviteButtons() -> impl IntoView {
 #[component]
 fn NewLink(hint: String, path: String) -> impl IntoView {
     let link = router::shareable_url(&path);
-    let shown = link.clone();
+    let (shown, notice) = (link.clone(), NodeRef::<leptos::html::Div>::new());
+    // On a phone it may appear below the screen, and focusing it scrolls there.
+    notice.on_load(|notice| request_animation_frame(move || _ = notice.focus()));
     view! {
-        <div class="notice stack new-link">
+        <div class="notice stack new-link" tabindex="-1" node_ref=notice>
             <p>{hint}</p>
             <div class="row">
                 <code>{shown}</code>

@@ -69,8 +69,7 @@ impl View {
         })
     }
 
-    /// Returns whether search engines should list the view. Searches and moments are endless, and
-    /// anyone could put their own words into the title of a search.
+    /// Returns whether search engines should list the view. Searches and moments are endless.
     pub(super) fn is_indexed(&self) -> bool {
         self.moment.is_none() && matches!(self.list, None | Some(List::Newest | List::Popular(_)))
     }
@@ -115,7 +114,7 @@ impl List {
             Self::Popular(Period::Today) => server::PopularTodayTitle { wall }.into(),
             Self::Popular(Period::Week) => server::PopularWeekTitle { wall }.into(),
             Self::Popular(Period::Ever) => server::PopularEverTitle { wall }.into(),
-            Self::Search(words) => server::SearchTitle { words, wall }.into(),
+            Self::Search(_) => server::SearchTitle { wall }.into(),
             Self::Similar(_) => server::SimilarTitle { wall }.into(),
             Self::SameAuthor(_) => server::SameAuthorTitle { wall }.into(),
         })

@@ -22,10 +22,12 @@ pub struct FlagWords<'a> {
 impl<'a> FlagWords<'a> {
     pub fn new(entries: &'a [String]) -> Self {
         let mut all = Self::default();
-        for entry in entries {
+        // People also write several entries on one line, as the command line does.
+        let entries = entries.iter().flat_map(|line| line.split([',', '，'])).map(str::trim);
+        for entry in entries.filter(|entry| !entry.is_empty()) {
             let bare = without_url_affixes(entry);
             let has_symbols =
-                bare.contains(|it: char| it.is_ascii_punctuation() && !".,-'".contains(it));
+                bare.contains(|it: char| it.is_ascii_punctuation() && !".-'".contains(it));
             let words = folded_words::<UnicodeTables>(entry);
             if has_symbols || words.is_empty() {
                 all.literals.push((bare, entry));
@@ -97,8 +99,7 @@ mod tests {
 
     fn flagged(field: &str, text: &str) -> Option<String> {
         let entries = [
-            "casino",
-            "Free Money",
+            "casino, Free Money,",
             "https://www.Spam.example/",
             "chat.example/Spammer",
             "a$$",

@@ -11,6 +11,7 @@ import moderation
 import operations
 import searching
 import serving
+import sharing
 import storing
 import venue
 
@@ -20,6 +21,7 @@ BENCHMARKS = {
     "placement": filling.placement,
     "import": filling.importing,
     "lookups": serving.lookups,
+    "sharing": sharing.public_routes,
     "start": serving.start,
     "warm": serving.warm,
     "cold": serving.cold,

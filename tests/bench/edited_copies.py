@@ -4,8 +4,8 @@
 blocklist: each photograph once, and then as many random, overlapping windows as are needed. The second half is uploaded, both
 as unrelated pictures and as copies, and so are 50 photographs from Debian's packages.
 
-The thresholds were tuned on the first half of 300 photographs from ImageNet, and the rule that tells drawings from photographs
-on both halves. Debian's photographs were never used for tuning.
+The thresholds were tuned on the first half of 300 photographs from ImageNet. The rule that tells drawings from photographs, and
+the number of candidates, were chosen on both halves. Debian's photographs were never used for tuning.
 """
 
 import itertools

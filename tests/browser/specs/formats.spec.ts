@@ -49,7 +49,10 @@ async function throughTheCropper(cropper: CropperPage, server: Server, file: Buf
   // The expected tiles are centred crops, and the automatic crop would fit those with transparency.
   await cropper.ready();
   await cropper.button("Fill").click();
-  const tile = await stored(server, await cropper.send());
+  const id = await cropper.send();
+  const tile = await stored(server, id);
+  // Many of the files give the same pixels, and only a few copies may wait at once.
+  await server.decide([id], "reject");
   await cropper.page.getByRole("link", { name: "Add another" }).click();
   return tile;
 }

@@ -147,7 +147,7 @@ test("changing a password says beforehand and afterwards that it withdraws invit
   await panel.button("Invite a moderator").dblclick();
   await expect(page.locator(".new-link code")).toBeVisible();
   await panel.open("Account");
-  await expect(page.getByText("withdraws the invitations that you have open")).toBeVisible();
+  await expect(page.getByText("withdraws the open invitations")).toBeVisible();
   await page.getByLabel("Current password").fill(PASSWORD);
   await page.getByLabel("New password").fill("another password");
   await panel.button("Change password").click();

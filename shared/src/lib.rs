@@ -15,6 +15,7 @@ pub mod language;
 pub mod limits;
 pub mod link;
 pub mod messages;
+pub mod picture_list;
 pub mod refusal;
 pub mod settings;
 pub mod shape;

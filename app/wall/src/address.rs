@@ -5,12 +5,8 @@
 //! `/p/7?list=newest#3,4,20,12.5` becomes `#p/7&list=newest&3,4,20,12.5`.
 
 use leptos::prelude::untrack;
-use tilewall_shared::{
-    api::{Period, PictureId},
-    framing::FRAMING,
-    grid::TilePos,
-    history::Moment,
-};
+pub use tilewall_shared::picture_list::PictureList;
+use tilewall_shared::{api::PictureId, framing::FRAMING, grid::TilePos, history::Moment};
 
 use super::logic::geometry::{WallArea, WallPoint};
 use crate::{api, likes::has_likes, router, site::is_static_export};
@@ -42,47 +38,18 @@ impl LinkTarget {
     }
 }
 
-/// The kind of list that is open.
-#[derive(Clone, PartialEq)]
-pub enum PictureList {
-    InView,
-    Newest,
-    Popular(Period),
-    Search(String),
-    Similar(PictureId),
-    SameAuthor(PictureId),
-}
-
-impl PictureList {
-    fn parse(text: &str) -> Option<Self> {
-        match text.split_once('=')? {
-            ("list", "view") => Some(Self::InView),
-            ("list", "newest") => Some(Self::Newest),
-            ("list", name) if untrack(has_likes) => {
-                let name = name.strip_prefix("popular-")?;
-                Period::ALL.into_iter().find(|period| period.name() == name).map(Self::Popular)
-            }
-            ("q", words) if !words.is_empty() => {
-                let words = js_sys::decode_uri_component(&words.replace('+', " ")).ok()?;
-                Some(Self::Search(words.into()))
-            }
-            _ if is_static_export() => None,
-            ("like", id) => Some(Self::Similar(PictureId(id.parse().ok()?))),
-            ("by", id) => Some(Self::SameAuthor(PictureId(id.parse().ok()?))),
-            _ => None,
-        }
-    }
-
-    fn query(&self) -> String {
-        match self {
-            Self::InView => "list=view".into(),
-            Self::Newest => "list=newest".into(),
-            Self::Popular(period) => format!("list=popular-{}", period.name()),
-            Self::Search(words) => format!("q={}", api::encode(words)),
-            Self::Similar(id) => format!("like={id}"),
-            Self::SameAuthor(id) => format!("by={id}"),
-        }
-    }
+/// Reads one part of a query, if it names a list that this wall has.
+fn parse_list(text: &str) -> Option<PictureList> {
+    let (name, value) = text.split_once('=')?;
+    let value = match name {
+        "q" => js_sys::decode_uri_component(&value.replace('+', " ")).ok()?.into(),
+        _ => value.to_owned(),
+    };
+    PictureList::from_parameter(name, &value).filter(|list| match list {
+        PictureList::Popular(_) => untrack(has_likes),
+        PictureList::Similar(_) | PictureList::SameAuthor(_) => !is_static_export(),
+        _ => true,
+    })
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -107,7 +74,7 @@ impl WallAddress {
         let in_path = LinkTarget::parse(path.trim_start_matches("/embed"));
         Self {
             target: in_path.or_else(|| parts().find_map(LinkTarget::parse)),
-            list: parts().find_map(PictureList::parse),
+            list: parts().find_map(parse_list),
             is_on_wall: parts().any(|part| part == ON_WALL),
             is_full_screen: parts().any(|part| part == FULL_SCREEN),
             moment: parts().find_map(|part| Moment::parse(part.strip_prefix("at=")?)),
@@ -127,8 +94,12 @@ impl WallAddress {
         let on_wall = (self.is_on_wall && self.list.is_some()).then(|| ON_WALL.into());
         let full_screen =
             (self.is_full_screen && self.target.is_some()).then(|| FULL_SCREEN.into());
-        let query =
-            join_params([self.list.as_ref().map(PictureList::query), on_wall, full_screen, moment]);
+        let query = join_params([
+            self.list.as_ref().map(|list| list.parameter(api::encode)),
+            on_wall,
+            full_screen,
+            moment,
+        ]);
         let region = self.region.map(format_region);
         if is_static_export() {
             return format!("#{}", join_params([target, query, region]).unwrap_or_default());

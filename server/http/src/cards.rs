@@ -25,7 +25,7 @@ async fn picture_preview(
     Path(id): Path<String>,
     request: HeaderMap,
 ) -> Reply<Response> {
-    let picture = pages::public_picture(&app, &id).await?;
+    let picture = pages::public_picture(&app, pages::parse_id(&id)?).await?;
     let words = cards::picture_words(&visit.site(&app).await?, &picture);
     Ok(respond(&request, app.images.picture_card(&picture, words).await?))
 }

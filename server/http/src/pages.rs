@@ -26,7 +26,7 @@ use super::{
 pub use self::page::AppPage;
 pub(crate) use self::{
     metadata::picture_title,
-    subject::{Subject, public_picture},
+    subject::{Subject, parse_id, public_picture},
 };
 
 /// The pages that show the wall before the app has started, in addition to `/p/…` and `/t/…`.

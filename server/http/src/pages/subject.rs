@@ -34,7 +34,7 @@ impl Subject {
             [""] | ["", ""] => Ok(Self::Wall),
             ["", "p", text] => {
                 let id = parse_id(text)?;
-                match public_picture(app, text).await {
+                match public_picture(app, id).await {
                     Ok(picture) => Ok(Self::Picture(picture)),
                     Err(ApiError(Refusal::NoSuchPicture)) => Ok(Self::Pending(id)),
                     Err(ApiError(Refusal::TakenDown)) => Ok(Self::TakenDown(id)),
@@ -91,10 +91,10 @@ impl Subject {
     }
 }
 
-pub(crate) async fn public_picture(app: &App, id: &str) -> Reply<Picture> {
-    Ok(public_view(find_record(app, parse_id(id)?.0).await?)?)
+pub(crate) async fn public_picture(app: &App, id: PictureId) -> Reply<Picture> {
+    Ok(public_view(find_record(app, id.0).await?)?)
 }
 
-fn parse_id(text: &str) -> Result<PictureId, Refusal> {
+pub(crate) fn parse_id(text: &str) -> Result<PictureId, Refusal> {
     text.parse().map(PictureId).map_err(|_not_a_number| Refusal::NoSuchPicture)
 }

@@ -3,10 +3,11 @@
 
 use jiff::{Timestamp, tz::Offset};
 use tilewall_shared::{
-    api::{Period, PictureId},
+    api::Period,
     grid::TilePos,
     history::Moment,
     messages::{Message, server},
+    picture_list::PictureList,
 };
 use tilewall_wall::pictures::text::sanitise;
 use url::form_urlencoded;
@@ -16,19 +17,10 @@ const MAX_SEARCH_CHARACTERS: usize = 200;
 
 #[derive(Default)]
 pub(super) struct View {
-    list: Option<List>,
+    list: Option<PictureList>,
     is_on_wall: bool,
     is_full_screen: bool,
     moment: Option<Moment>,
-}
-
-enum List {
-    InView,
-    Newest,
-    Popular(Period),
-    Search(String),
-    Similar(PictureId),
-    SameAuthor(PictureId),
 }
 
 impl View {
@@ -36,8 +28,8 @@ impl View {
     pub(super) fn parse(query: &str, has_target: bool, has_likes: bool) -> Self {
         let pairs = || form_urlencoded::parse(query.as_bytes());
         let has = |name: &str, value: &str| pairs().any(|pair| pair.0 == name && pair.1 == value);
-        let list = pairs().find_map(|(name, value)| List::parse(&name, &value));
-        let list = list.filter(|list| has_likes || !matches!(list, List::Popular(_)));
+        let list = pairs().find_map(|(name, value)| parse_list(&name, &value));
+        let list = list.filter(|list| has_likes || !matches!(list, PictureList::Popular(_)));
         Self {
             is_on_wall: list.is_some() && has("view", "wall"),
             is_full_screen: has_target && has("full", "1"),
@@ -49,7 +41,7 @@ impl View {
     /// Returns the query as the app writes it, with its `?` unless it is empty.
     pub(super) fn query(&self) -> String {
         let parts = [
-            self.list.as_ref().map(List::parameter),
+            self.list.as_ref().map(|list| list.parameter(encode)),
             self.is_on_wall.then(|| "view=wall".into()),
             self.is_full_screen.then(|| "full=1".into()),
             self.moment.map(|moment| format!("at={moment}")),
@@ -59,7 +51,7 @@ impl View {
     }
 
     pub(super) fn title(&self, wall: &str) -> Option<Message> {
-        self.list.as_ref().and_then(|list| list.title(wall)).or_else(|| match self.moment? {
+        self.list.as_ref().and_then(|list| list_title(list, wall)).or_else(|| match self.moment? {
             Moment::NOW => Some(server::HistoryTitle { wall }.into()),
             moment => {
                 let time = Timestamp::from_second(moment.unix_seconds()).ok()?;
@@ -71,54 +63,35 @@ impl View {
 
     /// Returns whether search engines should list the view. Searches and moments are endless.
     pub(super) fn is_indexed(&self) -> bool {
-        self.moment.is_none() && matches!(self.list, None | Some(List::Newest | List::Popular(_)))
+        self.moment.is_none()
+            && matches!(self.list, None | Some(PictureList::Newest | PictureList::Popular(_)))
     }
 }
 
-impl List {
-    fn parse(name: &str, value: &str) -> Option<Self> {
-        match (name, value) {
-            ("list", "view") => Some(Self::InView),
-            ("list", "newest") => Some(Self::Newest),
-            ("list", other) => {
-                let name = other.strip_prefix("popular-")?;
-                Period::ALL.into_iter().find(|period| period.name() == name).map(Self::Popular)
-            }
-            ("q", words) => {
-                let words = String::from_iter(words.chars().take(MAX_SEARCH_CHARACTERS));
-                let words = words.replace(char::is_control, " ");
-                let words = Vec::from_iter(words.split_whitespace()).join(" ");
-                sanitise(&words).map(Self::Search)
-            }
-            ("like", id) => Some(Self::Similar(PictureId(id.parse().ok()?))),
-            ("by", id) => Some(Self::SameAuthor(PictureId(id.parse().ok()?))),
-            _ => None,
+/// Reads a parameter that names a list. A search's words are shortened and cleaned.
+fn parse_list(name: &str, value: &str) -> Option<PictureList> {
+    match PictureList::from_parameter(name, value)? {
+        PictureList::Search(words) => {
+            let words = String::from_iter(words.chars().take(MAX_SEARCH_CHARACTERS));
+            let words = words.replace(char::is_control, " ");
+            let words = Vec::from_iter(words.split_whitespace()).join(" ");
+            sanitise(&words).map(PictureList::Search)
         }
+        list => Some(list),
     }
+}
 
-    fn parameter(&self) -> String {
-        match self {
-            Self::InView => "list=view".into(),
-            Self::Newest => "list=newest".into(),
-            Self::Popular(period) => format!("list=popular-{}", period.name()),
-            Self::Search(words) => format!("q={}", encode(words)),
-            Self::Similar(id) => format!("like={id}"),
-            Self::SameAuthor(id) => format!("by={id}"),
-        }
-    }
-
-    fn title(&self, wall: &str) -> Option<Message> {
-        Some(match self {
-            Self::InView => return None,
-            Self::Newest => server::NewestTitle { wall }.into(),
-            Self::Popular(Period::Today) => server::PopularTodayTitle { wall }.into(),
-            Self::Popular(Period::Week) => server::PopularWeekTitle { wall }.into(),
-            Self::Popular(Period::Ever) => server::PopularEverTitle { wall }.into(),
-            Self::Search(_) => server::SearchTitle { wall }.into(),
-            Self::Similar(_) => server::SimilarTitle { wall }.into(),
-            Self::SameAuthor(_) => server::SameAuthorTitle { wall }.into(),
-        })
-    }
+fn list_title(list: &PictureList, wall: &str) -> Option<Message> {
+    Some(match list {
+        PictureList::InView => return None,
+        PictureList::Newest => server::NewestTitle { wall }.into(),
+        PictureList::Popular(Period::Today) => server::PopularTodayTitle { wall }.into(),
+        PictureList::Popular(Period::Week) => server::PopularWeekTitle { wall }.into(),
+        PictureList::Popular(Period::Ever) => server::PopularEverTitle { wall }.into(),
+        PictureList::Search(_) => server::SearchTitle { wall }.into(),
+        PictureList::Similar(_) => server::SimilarTitle { wall }.into(),
+        PictureList::SameAuthor(_) => server::SameAuthorTitle { wall }.into(),
+    })
 }
 
 /// Returns the query of the page for adding a picture near a tile, or nothing if it names no tile.
